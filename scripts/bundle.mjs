@@ -1,0 +1,72 @@
+// Builds each command in package.json's `bin` as one bundle, and a small launcher that runs it with a code cache.
+import { createHash } from "node:crypto"
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
+import { build } from "esbuild"
+
+const manifest = JSON.parse(readFileSync("package.json", "utf8"))
+
+/** Swaps the imports that match, when they come from a matching file, for the given source. */
+const replace = (name, { imports, from, contents }) => ({
+  name,
+  setup(plugin) {
+    plugin.onResolve({ filter: imports }, ({ importer }) =>
+      from.test(importer) ? { path: name, namespace: name } : null
+    )
+    plugin.onLoad({ filter: /./, namespace: name }, () => ({ contents }))
+  }
+})
+
+const plugins = [
+  // Every @effect/cli option imports the wizard's prompts and three config-file parsers, which no command of ours reaches.
+  replace("no-wizard", {
+    imports: /^\.\/(prompt(\/\w+)?|files)\.js$/,
+    from: /@effect[\\/]cli[\\/]/,
+    contents: "module.exports = {}"
+  }),
+  // `bindings` finds the addon from its caller's file name, which bundling changes.
+  replace("sqlite-addon", {
+    imports: /^bindings$/,
+    from: /better-sqlite3/,
+    contents: `module.exports = () => require("better-sqlite3/build/Release/better_sqlite3.node")`
+  })
+]
+
+const common = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  format: "cjs",
+  minify: true,
+  write: false,
+  legalComments: "none",
+  logLevel: "warning"
+}
+
+mkdirSync("dist", { recursive: true })
+for (const [name, launcherPath] of Object.entries(manifest.bin)) {
+  const bundled = await build({
+    ...common,
+    entryPoints: [`src/bin/${name}.ts`],
+    minify: !process.env.WORKGATE_READABLE_BUNDLE,
+    plugins,
+    // Large, and only for commands that run long: in the bundle they would be read on every start.
+    external: ["*.node", "pg", "pg-cursor", "pg-connection-string", "@modelcontextprotocol/sdk"],
+    supported: { "dynamic-import": false },
+    banner: { js: '(function(module,require,__filename,__dirname){"use strict";' },
+    footer: { js: "})" }
+  })
+  // The launcher reads Latin-1, which is quickest; esbuild leaves other characters only in regular expressions.
+  const source = bundled.outputFiles[0].text.replace(
+    /[\u0080-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`
+  )
+  const bundle = { file: `${name}.bundle.js`, hash: createHash("sha256").update(source).digest("hex").slice(0, 16) }
+  const launcher = await build({
+    ...common,
+    entryPoints: ["src/bin/launch.ts"],
+    define: { BUNDLE: JSON.stringify(bundle) },
+    banner: { js: "#!/usr/bin/env node" }
+  })
+  writeFileSync(`dist/${bundle.file}`, source)
+  writeFileSync(launcherPath, launcher.outputFiles[0].text, { mode: 0o755 })
+}

@@ -1,0 +1,21 @@
+import { homedir } from "node:os"
+import * as Context from "effect/Context"
+import * as Layer from "effect/Layer"
+
+/** Where the program runs: its environment variables, folders and system. */
+export class Host extends Context.Tag("workgate/Host")<
+  Host,
+  {
+    readonly env: Readonly<Record<string, string | undefined>>
+    readonly cwd: string
+    readonly home: string
+    readonly platform: NodeJS.Platform
+  }
+>() {
+  static readonly layer = Layer.sync(Host, () => ({
+    env: process.env,
+    cwd: process.cwd(),
+    home: homedir(),
+    platform: process.platform
+  }))
+}

@@ -1,0 +1,107 @@
+import type { ChildProcess, SpawnOptions } from "node:child_process"
+import * as Context from "effect/Context"
+import * as Data from "effect/Data"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Layer from "effect/Layer"
+import * as Schedule from "effect/Schedule"
+import { exitCodeOfSignal } from "./Signals.js"
+
+/** The program could not be started at all. */
+export class SpawnError extends Data.TaggedError("SpawnError")<{
+  readonly message: string
+  readonly command: string
+}> {}
+
+export interface Invocation {
+  readonly command: string
+  readonly args: ReadonlyArray<string>
+  /** The child's whole environment. Nothing is inherited, so no secret reaches it by accident. */
+  readonly env: Readonly<Record<string, string | undefined>>
+  readonly cwd?: string
+  /** Written to the child's stdin, which is empty otherwise. */
+  readonly stdin?: string
+  /** Gets the child's output in the order it arrives. Without it, output is discarded. */
+  readonly onOutput?: (chunk: Uint8Array, channel: "stdout" | "stderr") => void
+}
+
+export class Subprocess extends Context.Tag("workgate/Subprocess")<
+  Subprocess,
+  {
+    /**
+     * Runs a program in a process group of its own and succeeds with its exit code (128 + n for signal n). When the
+     * program exits or the effect is interrupted, the whole group is ended, so no background child outlives it.
+     */
+    readonly run: (invocation: Invocation) => Effect.Effect<number, SpawnError>
+    /** Starts a program that is meant to outlive this one, such as a browser. */
+    readonly launch: (invocation: Omit<Invocation, "stdin" | "onOutput">) => Effect.Effect<void, SpawnError>
+  }
+>() {
+  static readonly layer = Layer.sync(Subprocess, () => ({
+    run,
+    launch: (invocation) => Effect.map(start(invocation, "ignore"), (child) => child.unref())
+  }))
+}
+
+const start = Effect.fnUntraced(function* ({ command, args, env, cwd }: Invocation, stdio: SpawnOptions["stdio"]) {
+  const { spawn } = yield* Effect.promise(() => import("node:child_process"))
+  const failure = (cause: unknown) => {
+    const { code, message } = cause as NodeJS.ErrnoException
+    return new SpawnError({
+      command,
+      message: `Cannot start ${command}: ${code === "ENOENT" ? "not found" : message}.`
+    })
+  }
+  const child = yield* Effect.try({
+    try: () => spawn(command, args, { env, cwd, stdio, detached: true }),
+    catch: failure
+  })
+  if (child.pid !== undefined) return child
+  return yield* Effect.async<never, SpawnError>((resume) => void child.once("error", (cause) => resume(failure(cause))))
+})
+
+/** Succeeds with whether anything was left in the group to receive the signal. */
+const signalGroup = (child: ChildProcess, signal: NodeJS.Signals | 0) =>
+  Effect.isSuccess(Effect.try(() => process.kill(-Number(child.pid), signal)))
+
+const endGroup = Effect.fnUntraced(function* (child: ChildProcess) {
+  if (!(yield* signalGroup(child, "SIGTERM"))) return
+  const whileAlive = Schedule.spaced("10 millis").pipe(Schedule.upTo("1 second"), Schedule.whileInput<boolean>(Boolean))
+  yield* Effect.repeat(signalGroup(child, 0), whileAlive)
+  yield* signalGroup(child, "SIGKILL")
+})
+
+const run = Effect.fnUntraced(function* (invocation: Invocation) {
+  const { stdin, onOutput } = invocation
+  const exited = yield* Deferred.make<number>()
+  const drained = yield* Deferred.make<void>()
+  const output = onOutput ? "pipe" : "ignore"
+
+  const watch = (child: ChildProcess) => {
+    child.once("exit", (code, signal) =>
+      Deferred.unsafeDone(exited, Exit.succeed(code ?? exitCodeOfSignal(signal ?? "SIGKILL")))
+    )
+    child.once("close", () => Deferred.unsafeDone(drained, Exit.void))
+    child.stdout?.on("data", (chunk: Uint8Array) => onOutput?.(chunk, "stdout"))
+    child.stderr?.on("data", (chunk: Uint8Array) => onOutput?.(chunk, "stderr"))
+    // A child may exit without reading its input.
+    child.stdin?.on("error", () => {}).end(stdin)
+  }
+
+  return yield* Effect.acquireUseRelease(
+    Effect.tap(start(invocation, [stdin === undefined ? "ignore" : "pipe", output, output]), watch),
+    () => Deferred.await(exited),
+    (child) =>
+      endGroup(child).pipe(
+        // A process that left the group can hold the pipes open for ever.
+        Effect.zipRight(Effect.timeoutOption(Effect.interruptible(Deferred.await(drained)), "1 second")),
+        // Its own fiber, because a timeout cannot run in one that is being interrupted.
+        Effect.forkDaemon,
+        Effect.flatMap((cleanUp) => cleanUp.await),
+        Effect.map(() => {
+          for (const stream of child.stdio) stream?.destroy()
+        })
+      )
+  )
+})

@@ -1,0 +1,52 @@
+import { spawn } from "node:child_process"
+import { resolve } from "node:path"
+
+export const builtPath = (program: string) => resolve(import.meta.dirname, `../../dist/${program}.cjs`)
+
+const codeCache = resolve(import.meta.dirname, "../../node_modules/.cache")
+
+export interface BuiltOptions {
+  cwd: string
+  /** The whole environment besides PATH, so that no test can reach the developer's own settings. */
+  env: Record<string, string | undefined>
+  stdin?: string
+}
+
+/** Starts a built command as a real process. */
+export const startBuilt = (program: string, args: ReadonlyArray<string>, { cwd, env, stdin }: BuiltOptions) => {
+  const child = spawn(process.execPath, [builtPath(program), ...args], {
+    cwd,
+    env: { PATH: process.env.PATH, HOME: cwd, XDG_CACHE_HOME: codeCache, ...env }
+  })
+  const output = { stdout: "", stderr: "" }
+  for (const channel of ["stdout", "stderr"] as const) {
+    child[channel].setEncoding("utf8").on("data", (text) => {
+      output[channel] += text
+    })
+  }
+  child.stdin.on("error", () => {}).end(stdin)
+  const done = new Promise<Finished>((settle) => child.once("close", (code) => settle(finished(code, output))))
+  /** Resolves once the channel has shown a match. */
+  const shows = (channel: "stdout" | "stderr", pattern: RegExp) =>
+    new Promise<RegExpExecArray>((settle, reject) => {
+      const look = () => {
+        const match = pattern.exec(output[channel])
+        if (match) settle(match)
+      }
+      child[channel].on("data", look)
+      done.then(() => reject(new Error(`ended before showing ${pattern}: ${output.stdout}${output.stderr}`)))
+      look()
+    })
+  return { child, done, shows }
+}
+
+export const finished = (code: number | null, { stdout, stderr }: { stdout: string; stderr: string }) => ({
+  code,
+  stdout,
+  stderr,
+  get json() {
+    return JSON.parse(stdout)
+  }
+})
+
+export type Finished = ReturnType<typeof finished>
