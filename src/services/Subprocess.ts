@@ -99,7 +99,7 @@ const run = Effect.fnUntraced(function* (invocation: Invocation) {
         // Its own fiber, because a timeout cannot run in one that is being interrupted.
         Effect.forkDaemon,
         Effect.flatMap((cleanUp) => cleanUp.await),
-        Effect.map(() => {
+        Effect.andThen(() => {
           for (const stream of child.stdio) stream?.destroy()
         })
       )

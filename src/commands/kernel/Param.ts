@@ -33,9 +33,12 @@ type Decoded<A> = Effect.Effect<A, UsageError | Unanswered, Input>
 
 const bareName = (name: string) => name.replace(/^--?/, "")
 
+const optionsOfKind = { boolean: Options.boolean, text: Options.text, integer: Options.integer, float: Options.float }
+const argsOfKind = { boolean: Args.boolean, text: Args.text, integer: Args.integer, float: Args.float }
+
 /** The flag as `@effect/cli` defines it. */
 export const toOptions = ({ name, kind, choices = [] }: ParamSpec): Options.Options<unknown> =>
-  kind === "choice" ? Options.choice(bareName(name), choices) : Options[kind](bareName(name))
+  kind === "choice" ? Options.choice(bareName(name), choices) : optionsOfKind[kind](bareName(name))
 
 /** The argument as `@effect/cli` defines it. */
 export const toArgs = ({ name, kind, choices = [] }: ParamSpec): Args.Args<unknown> =>
@@ -44,7 +47,7 @@ export const toArgs = ({ name, kind, choices = [] }: ParamSpec): Args.Args<unkno
         choices.map((choice) => [choice, choice]),
         { name }
       )
-    : Args[kind]({ name })
+    : argsOfKind[kind]({ name })
 
 const invalid = (spec: ParamSpec, expected: string, word: string, hint?: string) =>
   new UsageError({ message: `${spec.isFlag ? spec.name : `<${spec.name}>`} takes ${expected}, not "${word}".`, hint })
