@@ -1,0 +1,43 @@
+import * as Effect from "effect/Effect"
+import { Forbidden } from "../../schemas/chaotic/errors.js"
+import { addProject, projectsOf } from "../projects/projects.js"
+import { readSetting } from "../rows.js"
+import { addTeam, teamsOf } from "../teams/teams.js"
+import type { InputTo, Steps } from "../Tx.js"
+import { identify } from "./identify.js"
+import { addPerson } from "./users.js"
+
+/** Up to four initials, or the first four letters of a single word, numbered until it is free. */
+const freeKey = (name: string, taken: ReadonlyArray<{ readonly key: string }>) => {
+  const words = name.normalize("NFKD").replace(/\p{M}/gu, "").toUpperCase().match(/[A-Z0-9]+/g) ?? []
+  const letters = (words.length > 1 ? words.map((word) => word[0]).join("") : (words[0] ?? "")).slice(0, 4)
+  const base = letters.length < 2 ? "PROJ" : letters
+  let key = base
+  for (let n = 2; taken.some((other) => other.key === key); n++) key = `${base}${n}`
+  return key
+}
+
+export const setUp = ({ session, asNobody }: Steps, input: InputTo<"accounts", "setUp">) =>
+  asNobody("write", (db) =>
+    Effect.gen(function* () {
+      if (!session.asOwner) return yield* new Forbidden({ code: "forbidden", message: "Only a local store is set up." })
+      const ownerId =
+        (yield* readSetting(db, "owner_id")) ?? (yield* addPerson(db, { name: input.owner, email: "owner@localhost" }))
+      const tx = { ...db, session, caller: yield* identify(db, { asOwner: true }) }
+
+      const teams = yield* teamsOf(tx)
+      const projects = (yield* Effect.forEach(teams, (team) => projectsOf(tx, team.id))).flat()
+      const matches = projects.filter(({ id, key }) => (input.key ? key === input.key : id === session.project))
+      const existing = matches.find(({ team_id }) => team_id === session.team) ?? matches[0]
+      const team =
+        teams.find(({ id }) => id === (existing?.team_id ?? session.team)) ??
+        teams[0] ??
+        (yield* addTeam(tx, ownerId, {
+          name: "Local",
+          key: freeKey("Local", yield* db.sql<{ key: string }>`select key from teams`)
+        }))
+      const project =
+        existing ?? (yield* addProject(tx, team.id, { name: input.name, key: input.key ?? freeKey(input.name, projects) }))
+      return { team, project, created: existing === undefined }
+    })
+  )

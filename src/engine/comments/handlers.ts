@@ -1,0 +1,43 @@
+import * as Effect from "effect/Effect"
+import type { Comment } from "../../schemas/chaotic/comments.js"
+import { Forbidden, notFound } from "../../schemas/chaotic/errors.js"
+import { editIssue } from "../issues/edit.js"
+import { resolveIssue } from "../issues/lookup.js"
+import { linkMentionedIssues } from "../relations/mentions.js"
+import { page } from "../rows.js"
+import type { Handlers, Tx } from "../Tx.js"
+import { addComment, commentsOf } from "./comments.js"
+
+const resolveOwnComment = Effect.fnUntraced(function* (tx: Tx, input: { readonly issue: string; readonly comment: string }) {
+  const issue = yield* resolveIssue(tx, input.issue)
+  const [comment] = yield* commentsOf(tx, issue.id, input.comment)
+  if (!comment) return yield* notFound("comment", input.comment, `See the ids in: chaotic issue show ${issue.identifier}`)
+  if (comment.author_id !== tx.caller.id && comment.author_id !== tx.caller.personId) {
+    return yield* new Forbidden({ code: "forbidden", message: `Only its author, ${comment.author_name}, can change that comment.` })
+  }
+  return { issue, comment }
+})
+
+export const handlers: Handlers<"comments"> = {
+  list: (tx, input) => Effect.flatMap(resolveIssue(tx, input.issue), ({ id }) => page<Comment>(tx, commentsOf(tx, id), input)),
+
+  create: Effect.fnUntraced(function* (tx, input) {
+    const issue = yield* resolveIssue(tx, input.issue)
+    const comment = yield* addComment(tx, issue, input.content)
+    if (input.assign_to !== undefined) yield* editIssue(tx, issue, { assignee: input.assign_to })
+    return comment
+  }),
+
+  update: Effect.fnUntraced(function* (tx, { content, ...input }) {
+    const { issue, comment } = yield* resolveOwnComment(tx, input)
+    yield* tx.sql`update comments set content = ${content}, updated_at = ${tx.now} where issue_id = ${issue.id} and id = ${comment.id}`
+    yield* linkMentionedIssues(tx, issue, content)
+    return { ...comment, content, updated_at: tx.now }
+  }),
+
+  delete: Effect.fnUntraced(function* (tx, input) {
+    const { issue, comment } = yield* resolveOwnComment(tx, input)
+    yield* tx.sql`delete from comments where issue_id = ${issue.id} and id = ${comment.id}`
+    return { deleted: true, id: comment.id, issue_id: issue.id, identifier: issue.identifier }
+  })
+}

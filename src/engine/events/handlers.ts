@@ -1,0 +1,73 @@
+import type { Fragment } from "@effect/sql/Statement"
+import * as Effect from "effect/Effect"
+import { invalid } from "../../schemas/chaotic/errors.js"
+import { type Event, type EventScope, type EventTarget, withEnumCase } from "../../schemas/chaotic/events.js"
+import { requireProject, requireTeam, withinReach } from "../access.js"
+import { resolveIssue } from "../issues/lookup.js"
+import { resolveProject } from "../projects/projects.js"
+import { mapPage, page } from "../rows.js"
+import type { Handlers, Tx } from "../Tx.js"
+import { loadTeam, resolveTeamId } from "../teams/teams.js"
+import { latestCursor } from "./wakeups.js"
+
+const batchSize = 100
+
+/** The scope's events that the caller may see, shown with each issue's present title while it has one. */
+const eventsIn = (tx: Tx, { team_id, ...narrower }: EventScope, rest: Fragment) => {
+  const { sql } = tx
+  const ids = Object.entries(narrower).flatMap(([column, id]) => (id ? [sql`e.${sql(column)} = ${id}`] : []))
+  return sql`
+    select e.id, e.activity_type, e.created_at, e.user_id, u.name as user_name, u.email as user_email,
+      e.issue_id, e.issue_identifier, coalesce(i.title, e.issue_title) as issue_title,
+      e.document_id, e.document_title, e.document_icon, e.field_name, e.old_value, e.new_value, e.sprint_name, e.seq
+    from events e left join users u on u.id = e.user_id left join issues i on i.id = e.issue_id
+    where ${sql.and([...ids, withinReach(tx, "e", team_id)])} ${rest}`
+}
+
+type EventRow = Event & { readonly seq: number }
+
+const present = ({ seq: _seq, ...event }: EventRow): Event => event
+
+const resolveTarget = Effect.fnUntraced(function* (tx: Tx, { kind, name }: EventTarget, team?: string) {
+  if (kind === "issue") {
+    if (name === undefined) return yield* invalid([{ loc: ["name"], msg: "Field required" }])
+    const { team_id, project_id, id, identifier } = yield* resolveIssue(tx, name)
+    return { scope: { team_id, project_id, issue_id: id }, label: identifier }
+  }
+  if (kind === "team") {
+    const { id, name: label } = yield* loadTeam(tx, yield* resolveTeamId(tx, name))
+    return { scope: { team_id: id }, label }
+  }
+  const { team_id, id, key } = yield* resolveProject(tx, name, team)
+  return { scope: { team_id, project_id: id }, label: key }
+})
+
+const eventsAfter = Effect.fnUntraced(function* (tx: Tx, scope: EventScope, after: number) {
+  yield* scope.project_id ? requireProject(tx, scope.team_id, scope.project_id) : requireTeam(tx, scope.team_id)
+  const query = eventsIn(tx, scope, tx.sql`and e.seq > ${after} order by e.seq`)
+  const { items, more } = yield* page<EventRow>(tx, query, { limit: batchSize })
+  return { events: items.map(present), cursor: String(items.at(-1)?.seq ?? after), more }
+})
+
+export const handlers: Handlers<"events"> = {
+  list: Effect.fnUntraced(function* (tx, input) {
+    const kind = input.issue ? "issue" : input.project ? "project" : "team"
+    const { scope } = yield* resolveTarget(tx, { kind, name: input[kind] }, input.team)
+    const rows = yield* page<EventRow>(tx, eventsIn(tx, scope, tx.sql`order by e.seq desc`), input)
+    return mapPage(rows, (row) => withEnumCase(present(row), "toUpperCase"))
+  }),
+
+  open: Effect.fnUntraced(function* (tx, target) {
+    return { ...(yield* resolveTarget(tx, target)), cursor: String(yield* latestCursor(tx)), caller_id: tx.caller.id }
+  }),
+
+  next: Effect.fnUntraced(function* (steps, { scope, cursor, wait_ms }) {
+    if (!/^\d{1,15}$/.test(cursor)) return yield* invalid([{ loc: ["cursor"], msg: "is not a cursor of this tracker" }])
+    const look = steps.asCaller("read", (tx) => eventsAfter(tx, scope, Number(cursor)))
+    if (wait_ms === 0) return yield* look
+    // Signing up comes before looking, so that no commit can fall between the two.
+    const woken = yield* (yield* steps.wakeups).register(scope)
+    const found = yield* look
+    return found.events.length > 0 ? found : yield* Effect.zipRight(Effect.timeoutOption(woken, wait_ms), look)
+  }, Effect.scoped)
+}

@@ -1,0 +1,15 @@
+import type { Resource } from "../schemas/chaotic/contract.js"
+import type { Handlers } from "./Tx.js"
+
+/** The rules behind every operation of the contract, loaded a resource at a time. */
+export const handlers: { readonly [R in Resource]: () => Promise<Handlers<R>> } = {
+  accounts: async () => (await import("./accounts/handlers.js")).handlers,
+  agents: async () => (await import("./agents/handlers.js")).handlers,
+  comments: async () => (await import("./comments/handlers.js")).handlers,
+  events: async () => (await import("./events/handlers.js")).handlers,
+  issues: async () => (await import("./issues/handlers.js")).handlers,
+  labels: async () => (await import("./labels/handlers.js")).handlers,
+  projects: async () => (await import("./projects/handlers.js")).handlers,
+  relations: async () => (await import("./relations/handlers.js")).handlers,
+  teams: async () => (await import("./teams/handlers.js")).handlers
+}

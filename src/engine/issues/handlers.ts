@@ -1,0 +1,90 @@
+import * as Effect from "effect/Effect"
+import { isClosed, shiftedPriority } from "../../schemas/chaotic/enums.js"
+import { notFound, Refused } from "../../schemas/chaotic/errors.js"
+import type { Revision } from "../../schemas/chaotic/issues.js"
+import { addComment, commentsOf } from "../comments/comments.js"
+import { recordIssueEvent } from "../events/record.js"
+import { addRelation, relationsOf } from "../relations/relations.js"
+import { page } from "../rows.js"
+import type { Handlers, Tx } from "../Tx.js"
+import { createIssue } from "./create.js"
+import { findRevision, revisionsOf } from "./description.js"
+import { type Edit, editIssue } from "./edit.js"
+import { holdsLease, respectLease } from "./leases.js"
+import { listChildren, listIssues, listReady } from "./list.js"
+import { type IssueRow, loadIssue, presentIssue, reloadIssue, resolveIssue } from "./lookup.js"
+
+const edited = (tx: Tx, issue: IssueRow, edit: Edit) => Effect.zipRight(editIssue(tx, issue, edit), reloadIssue(tx, issue.id))
+
+export const handlers: Handlers<"issues"> = {
+  list: listIssues,
+  ready: listReady,
+  create: createIssue,
+
+  get: (tx, { issue }) => Effect.flatMap(resolveIssue(tx, issue), (row) => presentIssue(tx, row)),
+
+  show: Effect.fnUntraced(function* (tx, input) {
+    const issue = yield* resolveIssue(tx, input.issue)
+    return {
+      ...(yield* presentIssue(tx, issue)),
+      comments: yield* commentsOf(tx, issue.id),
+      sub_issues: (yield* listChildren(tx, issue.id, {})).items,
+      relations: yield* relationsOf(tx, issue.id),
+      parent_identifier: issue.parent_id && (yield* loadIssue(tx, issue.parent_id)).identifier
+    }
+  }),
+
+  children: (tx, input) => Effect.flatMap(resolveIssue(tx, input.issue), ({ id }) => listChildren(tx, id, input)),
+
+  update: Effect.fnUntraced(function* (tx, { issue: ref, comment, ...edit }) {
+    const issue = yield* resolveIssue(tx, ref)
+    const result = yield* edited(tx, issue, edit)
+    if (comment !== undefined) yield* addComment(tx, { ...issue, ...result }, comment)
+    return result
+  }),
+
+  claim: Effect.fnUntraced(function* (tx, { issue: ref, ...edit }) {
+    const issue = yield* resolveIssue(tx, ref)
+    const claimed = yield* edited(tx, issue, { ...edit, status: "in_progress", assignee: tx.caller.id })
+    return { ...claimed, renewed: holdsLease(tx, issue) }
+  }),
+
+  move: Effect.fnUntraced(function* (tx, { issue: ref, ...edit }) {
+    const issue = yield* resolveIssue(tx, ref)
+    return yield* isClosed(edit.status) && issue.status === edit.status ? presentIssue(tx, issue) : edited(tx, issue, edit)
+  }),
+
+  shiftPriority: Effect.fnUntraced(function* (tx, input) {
+    const issue = yield* resolveIssue(tx, input.issue)
+    const priority = shiftedPriority(issue.priority, input.step)
+    return yield* priority === issue.priority ? presentIssue(tx, issue) : edited(tx, issue, { priority })
+  }),
+
+  markDuplicate: Effect.fnUntraced(function* (tx, input) {
+    const issue = yield* resolveIssue(tx, input.issue)
+    const original = yield* resolveIssue(tx, input.original)
+    if (isClosed(issue.status)) {
+      return yield* new Refused({ code: "already_closed", message: `${issue.identifier} is already ${issue.status}.` })
+    }
+    yield* addRelation(tx, issue, original, "duplicates")
+    yield* addComment(tx, issue, `Marked as a duplicate of ${original.identifier}.`)
+    return yield* edited(tx, issue, { status: "canceled" })
+  }),
+
+  delete: Effect.fnUntraced(function* (tx, input) {
+    const issue = yield* resolveIssue(tx, input.issue)
+    yield* respectLease(tx, issue)
+    yield* tx.sql`delete from issues where id = ${issue.id}`
+    yield* recordIssueEvent(tx, tx.caller.id, issue, { activity_type: "deleted" })
+    return { deleted: true, id: issue.id, identifier: issue.identifier }
+  }),
+
+  revisions: (tx, input) =>
+    Effect.flatMap(resolveIssue(tx, input.issue), ({ id }) => page<Omit<Revision, "description">>(tx, revisionsOf(tx, id), input)),
+
+  revision: Effect.fnUntraced(function* (tx, input) {
+    const { id, identifier } = yield* resolveIssue(tx, input.issue)
+    const [revision] = yield* findRevision(tx, id, input.version)
+    return revision ?? (yield* notFound("revision", String(input.version), `See: chaotic issue history ${identifier}`))
+  })
+}

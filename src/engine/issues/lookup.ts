@@ -1,0 +1,71 @@
+import type { Fragment } from "@effect/sql/Statement"
+import * as Effect from "effect/Effect"
+import { Refused } from "../../schemas/chaotic/errors.js"
+import type { Page } from "../../schemas/chaotic/fields.js"
+import type { Issue } from "../../schemas/chaotic/issues.js"
+import type { Label } from "../../schemas/chaotic/labels.js"
+import { issueNotFound, isUuid } from "../../schemas/chaotic/names.js"
+import { canReach, requireProject } from "../access.js"
+import { among, page, theOnly } from "../rows.js"
+import type { Db, Tx } from "../Tx.js"
+
+/** An issue without its labels, and with the columns that only the engine uses. */
+export interface IssueRow extends Omit<Issue, "labels"> {
+  readonly seq: number
+  readonly team_id: string
+  /** The length of the current lease, by which an edit of the holder's extends it. */
+  readonly lease_seconds: number | null
+}
+
+/** Selects `IssueRow`s from `issues i`. */
+export const selectIssues = ({ sql }: Db, rest: Fragment, from = "issues i") =>
+  sql<IssueRow>`
+    select i.id, i.project_id, i.identifier, i.number, i.title, i.description, i.status, i.priority, i.issue_type,
+      i.estimate, i.assignee_id, (select name from users where id = i.assignee_id) as assignee_name,
+      i.creator_id, (select name from users where id = i.creator_id) as creator_name, i.sprint_id, i.parent_id,
+      i.due_date, i.completed_at, i.lease_expires_at, i.created_at, i.updated_at, i.seq, i.team_id, i.lease_seconds
+    from ${sql.literal(from)} ${rest}`
+
+export const loadIssue = (db: Db, id: string) => theOnly(selectIssues(db, db.sql`where i.id = ${id}`))
+
+/** The issue with that identifier or id, if it is within the caller's reach. */
+export const resolveIssue = Effect.fnUntraced(function* (tx: Tx, typed: string) {
+  const ref = typed.trim()
+  if (isUuid(ref)) {
+    const [issue] = yield* selectIssues(tx, tx.sql`where i.id = ${ref}`)
+    return issue ? yield* Effect.as(requireProject(tx, issue.team_id, issue.project_id), issue) : yield* issueNotFound(ref)
+  }
+  // Each team numbers its own issues, so two of the caller's teams may both have an APP-1.
+  const namesakes = yield* selectIssues(tx, tx.sql`where i.identifier = ${ref.toUpperCase()}`)
+  const reachable = namesakes.filter(({ team_id, project_id }) => canReach(tx, team_id, project_id))
+  const issue = reachable.length > 1 ? reachable.find(({ team_id }) => team_id === tx.session.team) : reachable[0]
+  if (issue) return issue
+  if (reachable.length === 0) return yield* issueNotFound(ref)
+  const message = `${ref} names an issue in more than one of your teams.`
+  return yield* new Refused({ code: "ambiguous", message, hint: "Choose one with: chaotic team use <team>" })
+})
+
+/** The issues as callers see them. */
+export const presentIssues = Effect.fnUntraced(function* (db: Db, rows: ReadonlyArray<IssueRow>) {
+  const labels = new Map<string, Array<Label>>(rows.map(({ id }) => [id, []]))
+  const links =
+    rows.length === 0
+      ? []
+      : yield* db.sql<Label & { issue_id: string }>`
+          select il.issue_id, l.* from issue_labels il join labels l on l.id = il.label_id
+          where ${among(db, "il.issue_id", labels.keys())} order by l.name`
+  for (const { issue_id, ...label } of links) labels.get(issue_id)?.push(label)
+  return rows.map(
+    ({ seq: _seq, team_id: _team, lease_seconds: _lease, ...issue }): Issue => ({ ...issue, labels: labels.get(issue.id) ?? [] })
+  )
+})
+
+export const presentIssue = (db: Db, row: IssueRow) => theOnly(presentIssues(db, [row]))
+
+/** The issue as callers see it, read again after a write. */
+export const reloadIssue = (db: Db, id: string) => Effect.flatMap(loadIssue(db, id), (row) => presentIssue(db, row))
+
+export const pageOfIssues = (db: Db, query: Fragment, paging: { readonly skip?: number; readonly limit?: number }) =>
+  Effect.flatMap(page<IssueRow>(db, query, paging), ({ items, more }) =>
+    Effect.map(presentIssues(db, items), (items): Page<Issue> => ({ items, more }))
+  )

@@ -1,0 +1,73 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import { NotConfigured, Unavailable } from "../../schemas/chaotic/errors.js"
+import { uuid } from "../../schemas/uuid.js"
+import type { Dialect } from "../store/Driver.js"
+import type { Store } from "../store/Store.js"
+
+export interface Migration {
+  readonly statements: (dialect: Dialect) => Promise<ReadonlyArray<string>>
+  /** Whether releases from before it still work on the store afterwards. */
+  readonly onlyAdds: boolean
+}
+
+/** A store's format version is the number of these that it has had. A released one never changes. */
+export const migrations: ReadonlyArray<Migration> = [
+  { onlyAdds: false, statements: async (dialect) => (await import("./001/index.js")).statements(dialect) }
+]
+
+interface Format {
+  readonly version: number
+  /** The oldest format version whose release can still use this store. */
+  readonly oldest_reader: number
+}
+
+const readFormat = Effect.fnUntraced(function* ({ driver }: Store, known: number) {
+  const tables = yield* driver.tableNames
+  if (tables.length === 0) return { version: 0, oldest_reader: 0 }
+  const [format] = tables.some(({ name }) => name === "workgate_format")
+    ? yield* driver.sql<Format>`select version, oldest_reader from workgate_format`
+    : []
+  if (format === undefined) {
+    const message = `${driver.location} holds other data and is not a workgate store. It was left untouched.`
+    return yield* new Unavailable({ code: "not_a_store", message, hint: "Name a new file or an empty database." })
+  }
+  if (format.oldest_reader > known) {
+    const message = `${driver.location} has format ${format.version}, and this release reads up to ${known}. It was left untouched.`
+    return yield* new Unavailable({ code: "store_too_new", message, hint: "Upgrade workgate." })
+  }
+  return format
+})
+
+/** Brings a store up to date in one transaction, after a backup. */
+export const migrate = Effect.fnUntraced(function* (store: Store, options: { readonly create: boolean }, all: ReadonlyArray<Migration> = migrations) {
+  const { sql, dialect, location } = store.driver
+  const found = yield* store.patiently(readFormat(store, all.length))
+  if (found.version >= all.length) return
+
+  if (found.version > 0) {
+    const day = new Date(yield* Clock.currentTimeMillis).toISOString().slice(0, 10)
+    yield* store.patiently(Effect.suspend(() => store.driver.backUp(`backup-v${found.version}-${day}-${uuid().slice(0, 8)}`)))
+  } else if (options.create) {
+    yield* store.patiently(store.driver.prepareNew)
+  } else {
+    return yield* new NotConfigured({ code: "no_store", message: `${location} is empty.`, hint: "Run: chaotic init" })
+  }
+
+  yield* store.write(
+    Effect.gen(function* () {
+      // Another process may have got here first.
+      let { version, oldest_reader } = yield* readFormat(store, all.length)
+      if (version === 0) {
+        yield* sql`create table workgate_format (version integer not null, oldest_reader integer not null)`
+        yield* sql`insert into workgate_format values (0, 0)`
+      }
+      for (const migration of all.slice(version)) {
+        for (const statement of yield* Effect.promise(() => migration.statements(dialect))) yield* sql.unsafe(statement)
+        version++
+        if (!migration.onlyAdds) oldest_reader = version
+      }
+      yield* sql`update workgate_format set version = ${version}, oldest_reader = ${oldest_reader}`
+    })
+  )
+})

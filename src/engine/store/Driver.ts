@@ -1,0 +1,36 @@
+import type { SqlClient } from "@effect/sql/SqlClient"
+import type { SqlError } from "@effect/sql/SqlError"
+import type * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { Unavailable } from "../../schemas/chaotic/errors.js"
+
+export type Dialect = "sqlite" | "postgres"
+
+/** All that differs between the databases, apart from a few fragments of SQL. */
+export interface Driver {
+  readonly sql: SqlClient
+  readonly dialect: Dialect
+  /** Names the store in messages, and so holds no password. */
+  readonly location: string
+  /** Starts a transaction that sees one state of the store. */
+  readonly beginRead: string
+  /** Starts the store's only write transaction, so that rules need no row locks and cursors follow commit order. */
+  readonly beginWrite: string
+  readonly commitWrite: string
+  /** Whether the failure only means that another connection has a lock. */
+  readonly isBusy: (error: SqlError) => boolean
+  readonly explain: (error: SqlError) => Unavailable
+  /** Runs once for a connection, before anything else. */
+  readonly configure: Effect.Effect<unknown, SqlError>
+  /** Runs before the first tables are made. */
+  readonly prepareNew: Effect.Effect<unknown, SqlError>
+  readonly tableNames: Effect.Effect<ReadonlyArray<{ readonly name: string }>, SqlError>
+  /** Copies the whole store, and succeeds with where the copy is. */
+  readonly backUp: (label: string) => Effect.Effect<string, SqlError>
+  /** Tells other processes of a commit. */
+  readonly announce: () => void
+  /** Calls back after other processes' commits. It may miss some, so a slow poll stands behind it. */
+  readonly watch: (onChange: () => void) => Effect.Effect<void, never, Scope.Scope>
+}
+
+export const causeOf = (error: SqlError) => (error.cause ?? error) as { readonly code?: string; readonly message: string }

@@ -1,0 +1,102 @@
+import * as fs from "node:fs"
+import { dirname } from "node:path"
+import * as Reactivity from "@effect/experimental/Reactivity"
+import { SqlError } from "@effect/sql/SqlError"
+import * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient"
+import * as Effect from "effect/Effect"
+import { NotConfigured, Unavailable } from "../../schemas/chaotic/errors.js"
+import { causeOf, type Driver } from "./Driver.js"
+
+export const inMemory = ":memory:"
+
+const hints: ReadonlyArray<readonly [RegExp, string]> = [
+  [/^SQLITE_FULL|^ENOSPC/, "Free some space on its disk, then try again."],
+  [/^SQLITE_(READONLY|CANTOPEN|PERM)|^E(ACCES|ROFS|PERM)/, "The file and its folder must both be writable by this user."],
+  [/^SQLITE_(CORRUPT|NOTADB)/, "It is damaged, or is not a store. Check the path, or restore a backup."],
+  [/^(MODULE_NOT_FOUND|ERR_DLOPEN_FAILED)/, "SQLite's native module is not built for this Node. Allow the install script of better-sqlite3, then run: npm rebuild better-sqlite3"]
+]
+
+const explain = (path: string, cause: { readonly code?: string; readonly message: string }) =>
+  new Unavailable({
+    code: "store_error",
+    message: `Cannot use the store ${path}: ${cause.message.split("\n")[0]}.`,
+    hint: hints.find(([codes]) => codes.test(cause.code ?? ""))?.[1]
+  })
+
+const makePrivateFile = (path: string) => fs.closeSync(fs.openSync(path, "a", 0o600))
+
+const locate = (path: string, create: boolean) =>
+  Effect.gen(function* () {
+    if (!create && !fs.existsSync(path)) {
+      const hint = "Make it with chaotic init, or correct the path."
+      return yield* new NotConfigured({ code: "no_store", message: `There is no store at ${path}.`, hint })
+    }
+    return yield* Effect.try({
+      try: () => {
+        // Closing any descriptor of a file drops this process's locks on it, so one that exists is never opened here.
+        if (create && !fs.existsSync(path)) {
+          fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+          makePrivateFile(path)
+        }
+        return fs.realpathSync.native(path)
+      },
+      catch: (cause) => explain(path, cause as Error)
+    })
+  })
+
+export const sqliteDriver = Effect.fnUntraced(function* (path: string, options: { readonly create: boolean }) {
+  const filename = path === inMemory ? path : yield* locate(path, options.create)
+  // Waiters make this file and watch it; writers touch it after each commit.
+  const wakeFile = `${filename}-wake`
+  const sql = yield* SqliteClient.make({ filename, disableWAL: true }).pipe(
+    Effect.provideServiceEffect(Reactivity.Reactivity, Reactivity.make),
+    Effect.catchAllDefect((cause) => explain(path, cause as Error))
+  )
+
+  const driver: Driver = {
+    sql,
+    dialect: "sqlite",
+    location: path,
+    beginRead: "begin",
+    beginWrite: "begin immediate",
+    commitWrite: "commit",
+    isBusy: (error) => /^SQLITE_(BUSY|PROTOCOL)/.test(causeOf(error).code ?? ""),
+    explain: (error) => explain(path, causeOf(error)),
+    // SQLite's own busy wait would block the event loop, timeouts and signals included. A statement that failed to
+    // prepare stays failed in the client's cache, so what reads the schema for the first time must not be cached.
+    configure: Effect.zipRight(sql`pragma busy_timeout = 0`, uncached("pragma synchronous = full")),
+    prepareNew: uncached("pragma journal_mode = wal"),
+    tableNames: sql`select name from sqlite_master where type = 'table'`,
+    backUp: (label) => {
+      const copy = `${filename}.${label}`
+      return Effect.try({ try: () => makePrivateFile(copy), catch: (cause) => new SqlError({ cause }) }).pipe(
+        Effect.zipRight(sql`vacuum into ${copy}`),
+        Effect.as(copy)
+      )
+    },
+    announce: () => {
+      try {
+        if (fs.existsSync(wakeFile)) fs.writeFileSync(wakeFile, ".", { flag: "r+" })
+      } catch {
+        // The write is committed, and waiters also poll.
+      }
+    },
+    watch: (onChange) =>
+      path === inMemory
+        ? Effect.void
+        : Effect.ignore(
+            Effect.acquireRelease(
+              Effect.try(() => {
+                makePrivateFile(wakeFile)
+                return fs.watch(wakeFile, onChange).on("error", onChange)
+              }),
+              (watcher) => Effect.sync(() => watcher.close())
+            )
+          )
+  }
+  return driver
+
+  function uncached(statement: string) {
+    return Effect.catchAllDefect(sql.unsafe(statement).unprepared, (cause) => new SqlError({ cause }))
+  }
+})

@@ -1,0 +1,59 @@
+import * as Effect from "effect/Effect"
+import { NotFound } from "./errors.js"
+import type { Operation } from "./operation.js"
+
+/** Every operation of the tracker, by resource. A resource is loaded when one of its operations is first called. */
+export const contract = {
+  accounts: () => import("./accounts.js"),
+  agents: () => import("./agents.js"),
+  comments: () => import("./comments.js"),
+  events: () => import("./events.js"),
+  issues: () => import("./issues.js"),
+  labels: () => import("./labels.js"),
+  projects: () => import("./projects.js"),
+  relations: () => import("./relations.js"),
+  teams: () => import("./teams.js")
+}
+
+export type Resource = keyof typeof contract
+
+export type OperationsOf<R extends Resource> = Awaited<ReturnType<(typeof contract)[R]>>["operations"]
+
+/** Such as `"issues.create"`. */
+export type OperationName = { [R in Resource]: `${R}.${keyof OperationsOf<R> & string}` }[Resource]
+
+export type OperationAt<N extends OperationName> = N extends `${infer R extends Resource}.${infer Verb}`
+  ? Extract<OperationsOf<R>[Verb & keyof OperationsOf<R>], Operation>
+  : never
+
+/** What a caller passes. */
+export type InputOf<N extends OperationName> = ReturnType<OperationAt<N>["input"]>["Encoded"]
+
+export type OutputOf<N extends OperationName> = ReturnType<OperationAt<N>["output"]>["Type"]
+
+/** A module's functions for the operations of one resource, loaded like the contract itself. */
+export type ByResource<A> = { readonly [R in Resource]?: () => Promise<Readonly<Record<string, A>>> }
+
+/** Looks a name up in a table that is laid out like the contract. The name may come from the network. */
+export const lookUp = <A>(table: ByResource<A>, name: string): Effect.Effect<A | undefined> => {
+  const [resource = "", verb = "", ...rest] = name.split(".")
+  const load = Object.hasOwn(table, resource) && rest.length === 0 ? table[resource as Resource] : undefined
+  if (load === undefined) return Effect.succeed(undefined)
+  return Effect.map(Effect.promise(load), (entries) => (Object.hasOwn(entries, verb) ? entries[verb] : undefined))
+}
+
+const operations: ByResource<Operation> = Object.fromEntries(
+  Object.entries(contract).map(([resource, load]) => [resource, async () => (await load()).operations])
+)
+
+export const operationNamed = (name: string) =>
+  Effect.filterOrFail(
+    lookUp(operations, name),
+    (operation) => operation !== undefined,
+    () =>
+      new NotFound({
+        code: "unknown_operation",
+        message: `This tracker has no operation named ${name}.`,
+        hint: "Upgrade the server."
+      })
+  )

@@ -1,0 +1,68 @@
+import * as Schema from "effect/Schema"
+import { NullableString, optional, pageOf, paging, Ref, Text, whole } from "./fields.js"
+import { read, steps } from "./operation.js"
+
+export const Event = Schema.suspend(() =>
+  Schema.Struct({
+    id: Schema.String,
+    activity_type: Schema.String,
+    created_at: Schema.String,
+    user_id: NullableString,
+    user_name: NullableString,
+    user_email: NullableString,
+    issue_id: NullableString,
+    issue_identifier: NullableString,
+    issue_title: NullableString,
+    document_id: NullableString,
+    document_title: NullableString,
+    document_icon: NullableString,
+    field_name: NullableString,
+    old_value: NullableString,
+    new_value: NullableString,
+    sprint_name: NullableString
+  })
+)
+export type Event = typeof Event.Type
+
+/** The events that have each of these ids. */
+export const EventScope = Schema.suspend(() =>
+  Schema.Struct({ team_id: Ref, project_id: optional(Ref), issue_id: optional(Ref) })
+)
+export type EventScope = typeof EventScope.Type
+
+export const maxWaitMillis = 25_000
+
+const targetFields = () => ({
+  kind: Schema.Literal("issue", "issues", "project", "team"),
+  /** The issue, project or team. The last two default to the current one. */
+  name: optional(Ref)
+})
+
+/** What is waited on. */
+export type EventTarget = Schema.Struct.Encoded<ReturnType<typeof targetFields>>
+
+export const operations = {
+  /** Newest first, with enum values in upper case, as in the original's feed. */
+  list: read(
+    () => ({ team: optional(Ref), project: optional(Ref), issue: optional(Ref), ...paging() }),
+    () => pageOf(Event)
+  ),
+  /** Finds a target, and the cursor after which its next event will come. */
+  open: read(targetFields, () =>
+    Schema.Struct({ scope: EventScope, cursor: Schema.String, caller_id: Schema.String, label: Schema.String })
+  ),
+  /** The events after a cursor, oldest first. With none yet, it waits for one for up to `wait_ms`. */
+  next: steps(
+    () => ({ scope: EventScope, cursor: Text, wait_ms: whole(0, maxWaitMillis) }),
+    () => Schema.Struct({ events: Schema.Array(Event), cursor: Schema.String, more: Schema.Boolean })
+  )
+}
+
+const enumFields = new Set(["status", "priority", "issue_type"])
+const enumEvents = new Set(["status_changed", "priority_changed", "updated", "lease_expired"])
+
+/** The log and `await` hold enum values in lower case; the original's feed has them in upper case. */
+export const withEnumCase = (event: Event, to: "toUpperCase" | "toLowerCase"): Event =>
+  enumEvents.has(event.activity_type) && enumFields.has(event.field_name ?? "")
+    ? { ...event, old_value: event.old_value?.[to]() ?? null, new_value: event.new_value?.[to]() ?? null }
+    : event

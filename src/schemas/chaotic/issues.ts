@@ -1,0 +1,175 @@
+import * as Schema from "effect/Schema"
+import { Comment } from "./comments.js"
+import { type IssueType, issueTypes, type Priority, priorities, type Status, sortKeys, sortOrders, statuses } from "./enums.js"
+import { clearable, Message, NullableNumber, NullableString, oneOf, optional, pageOf, paging, Ref, several, shortText, Text, Time, whole } from "./fields.js"
+import { Label } from "./labels.js"
+import { read, write } from "./operation.js"
+import { Relation } from "./relations.js"
+
+const issueFields = () => ({
+  id: Schema.String,
+  project_id: Schema.String,
+  identifier: Schema.String,
+  number: Schema.Number,
+  title: Schema.String,
+  description: NullableString,
+  status: oneOf<Status>(),
+  priority: oneOf<Priority>(),
+  issue_type: oneOf<IssueType>(),
+  estimate: NullableNumber,
+  assignee_id: NullableString,
+  /** The original's server leaves it out. */
+  assignee_name: optional(NullableString),
+  creator_id: Schema.String,
+  creator_name: NullableString,
+  sprint_id: NullableString,
+  parent_id: NullableString,
+  due_date: NullableString,
+  completed_at: NullableString,
+  lease_expires_at: NullableString,
+  created_at: Schema.String,
+  updated_at: Schema.String,
+  labels: Schema.Array(Label)
+})
+
+export const Issue = Schema.suspend(() => Schema.Struct(issueFields()))
+export type Issue = typeof Issue.Type
+
+export const IssueDetail = Schema.suspend(() =>
+  Schema.Struct({
+    ...issueFields(),
+    comments: Schema.Array(Comment),
+    sub_issues: Schema.Array(Issue),
+    relations: Schema.Array(Relation),
+    parent_identifier: NullableString
+  })
+)
+export type IssueDetail = typeof IssueDetail.Type
+
+const revisionFields = () => ({
+  id: Schema.String,
+  issue_id: Schema.String,
+  version: Schema.Number,
+  author_id: NullableString,
+  author_name: NullableString,
+  created_at: Schema.String
+})
+
+export const Revision = Schema.suspend(() => Schema.Struct({ ...revisionFields(), description: NullableString }))
+export type Revision = typeof Revision.Type
+
+const status = () => Schema.Literal(...statuses)
+const priority = () => Schema.Literal(...priorities)
+const issueType = () => Schema.Literal(...issueTypes)
+
+const maxLeaseSeconds = 366 * 86_400
+
+/** Here and everywhere, an issue is named by its identifier, in either case, or its id. */
+const target = () => ({ issue: Ref })
+
+/** The current project, unless another or the whole team is asked for. */
+const reach = () => ({ project: optional(Ref), team: optional(Ref), all_projects: optional(Schema.Boolean) })
+
+const editable = () => ({
+  description: clearable(Text),
+  status: optional(status()),
+  priority: optional(priority()),
+  issue_type: optional(issueType()),
+  estimate: clearable(whole(0, 100)),
+  /** `me`, a name, an e-mail address or an id. */
+  assignee: clearable(Ref),
+  parent: clearable(Ref),
+  due_date: clearable(Time),
+  /** The whole set. */
+  labels: several(Ref),
+  blocked_by: several(Ref),
+  relates_to: several(Ref)
+})
+
+const lease = () => ({ lease_seconds: optional(whole(1, maxLeaseSeconds)) })
+
+export const operations = {
+  list: read(
+    () => ({
+      ...reach(),
+      /** Looks in every team of the caller's. */
+      all_teams: optional(Schema.Boolean),
+      status: several(status()),
+      priority: several(priority()),
+      issue_type: optional(issueType()),
+      /** Also `unassigned`, as in `exclude_assignee`. */
+      assignee: optional(Ref),
+      parent: optional(Ref),
+      label: several(Ref),
+      label_match: optional(Schema.Literal("all", "any")),
+      exclude_label: several(Ref),
+      exclude_status: several(status()),
+      exclude_priority: several(priority()),
+      exclude_issue_type: several(issueType()),
+      exclude_assignee: several(Ref),
+      /** Literal text in the title, description or identifier, in any letter case. */
+      search: optional(shortText(200)),
+      sort_by: optional(Schema.Literal(...sortKeys)),
+      order: optional(Schema.Literal(...sortOrders)),
+      ...paging()
+    }),
+    () => pageOf(Issue)
+  ),
+  ready: read(
+    () => ({
+      ...reach(),
+      mine: optional(Schema.Boolean),
+      include_assigned: optional(Schema.Boolean),
+      limit: optional(whole(0))
+    }),
+    () => pageOf(Issue)
+  ),
+  get: read(target, () => Issue),
+  show: read(target, () => IssueDetail),
+  children: read(
+    () => ({ ...target(), ...paging() }),
+    () => pageOf(Issue)
+  ),
+  create: write(
+    () => ({ project: optional(Ref), title: shortText(500), ...editable() }),
+    () => Schema.Struct({ ...issueFields(), relations_created: optional(Schema.Array(Relation)) })
+  ),
+  update: write(
+    () => ({
+      ...target(),
+      title: optional(shortText(500)),
+      ...editable(),
+      ...lease(),
+      add_labels: several(Ref),
+      remove_labels: several(Ref),
+      comment: optional(Message)
+    }),
+    () => Issue
+  ),
+  claim: write(
+    () => ({ ...target(), ...lease() }),
+    () => Schema.Struct({ ...issueFields(), renewed: Schema.Boolean })
+  ),
+  /** Moves to a status and nothing else. `close` has less to check than `update`, and so starts sooner. */
+  move: write(
+    () => ({ ...target(), status: status() }),
+    () => Issue
+  ),
+  shiftPriority: write(
+    () => ({ ...target(), step: Schema.Literal(1, -1) }),
+    () => Issue
+  ),
+  markDuplicate: write(
+    () => ({ ...target(), original: Ref }),
+    () => Issue
+  ),
+  delete: write(target, () => Schema.Struct({ deleted: Schema.Boolean, id: Schema.String, identifier: Schema.String })),
+  revisions: read(
+    () => ({ ...target(), ...paging() }),
+    () => pageOf(Schema.Struct(revisionFields()))
+  ),
+  revision: read(
+    () => ({ ...target(), version: whole(0) }),
+    () => Revision
+  )
+}

@@ -1,0 +1,63 @@
+import * as Either from "effect/Either"
+import { type NotFound, notFound, Refused } from "./errors.js"
+
+// How a name that a user types is matched to one thing. The engine and the adapter for the original's server share it.
+
+/** Ignores letter case and the way that accents are encoded, in any script. */
+export const fold = (text: string) => text.toUpperCase().toLowerCase().replaceAll("ς", "σ").normalize("NFC")
+
+interface Named {
+  readonly id: string
+  readonly name: string
+}
+
+export type Step<A> = (candidate: A, ref: string) => boolean
+
+export const byId: Step<{ readonly id: string }> = ({ id }, ref) => id === ref
+export const byIdPrefix: Step<{ readonly id: string }> = ({ id }, ref) => ref !== "" && id.startsWith(ref)
+export const byExactName: Step<Named> = ({ name }, ref) => name === ref
+export const byName: Step<Named> = ({ name }, ref) => fold(name) === fold(ref)
+const byKey: Step<{ readonly key: string }> = ({ key }, ref) => fold(key) === fold(ref)
+
+/** The first step with a match decides, and it must have just one. */
+export const picker =
+  <Base extends Named>(kind: string, steps: ReadonlyArray<Step<Base>>, hint: string) =>
+  <A extends Base>(candidates: ReadonlyArray<A>, ref: string): Either.Either<A, NotFound | Refused> => {
+    for (const step of steps) {
+      const [match, ...others] = candidates.filter((candidate) => step(candidate, ref.trim()))
+      if (match === undefined) continue
+      if (others.length === 0) return Either.right(match)
+      const choices = [match, ...others].slice(0, 10).map(({ id, name }) => `${name} (${id})`)
+      const message = `"${ref}" matches ${others.length + 1} of the ${kind}s: ${choices.join(", ")}.`
+      return Either.left(new Refused({ code: "ambiguous", message, hint: "Use the id." }))
+    }
+    return Either.left(notFound(kind, ref, hint))
+  }
+
+type Keyed = Named & { readonly key: string }
+
+export const pickTeam = picker<Keyed>("team", [byId, byName, byKey, byIdPrefix], "See: chaotic team list")
+export const pickProject = picker<Keyed>("project", [byId, byKey, byName, byIdPrefix], "See: chaotic project list")
+export const pickLabel = picker("label", [byId, byExactName, byName, byIdPrefix], "See: chaotic label list")
+export const pickAgent = picker("agent", [byId, byExactName, byIdPrefix], "See: chaotic agent list")
+export const pickKey = picker("API key", [byId, byIdPrefix], "See: chaotic auth keys list")
+
+/** For putting a label on an issue, where a word such as "bad" must not be taken for the start of an id. */
+export const pickLabelByName = picker("label", [byId, byExactName, byName], "Make it with: chaotic label create <name>")
+
+export const pickAssignee = picker<Named & { readonly email?: string | null }>(
+  "person or agent",
+  [
+    byId,
+    (user, ref) =>
+      (ref.length >= 4 && byIdPrefix(user, ref)) || byName(user, ref) || fold(user.email ?? "") === fold(ref)
+  ],
+  "See: chaotic team members, chaotic agent list"
+)
+
+export const isIssueIdentifier = (text: string) => /^[a-z0-9][a-z0-9-]{0,30}-\d{1,15}$/i.test(text)
+
+export const isUuid = (text: string) => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(text)
+
+export const issueNotFound = (ref: string) =>
+  notFound("issue", ref, isIssueIdentifier(ref) || isUuid(ref) ? "See: chaotic issue list" : "An issue is named like APP-12.")
