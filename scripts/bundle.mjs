@@ -12,11 +12,32 @@ const replace = (name, { imports, from, contents }) => ({
     plugin.onResolve({ filter: imports }, ({ importer }) =>
       from.test(importer) ? { path: name, namespace: name } : null
     )
-    plugin.onLoad({ filter: /./, namespace: name }, () => ({ contents }))
+    plugin.onLoad({ filter: /./, namespace: name }, () => ({ contents, resolveDir: "." }))
+  }
+})
+
+/** Edits one library file as it is bundled, and fails the build if the text to change has gone. */
+const patch = (file, text, replacement) => ({
+  name: `patch ${text}`,
+  setup(plugin) {
+    plugin.onLoad({ filter: file }, ({ path }) => {
+      const source = readFileSync(path, "utf8")
+      if (!source.includes(text)) throw new Error(`${path} no longer holds ${text}`)
+      return { contents: source.replace(text, replacement) }
+    })
   }
 })
 
 const plugins = [
+  // Each of these three makes Node load built-in modules, several milliseconds' worth, that most runs never use.
+  patch(/effect.dist.esm.internal.logger\.js$/, 'typeof process.stdout === "object"', "false"),
+  patch(/effect.dist.esm.internal.clock\.js$/, 'typeof performance === "undefined"', "true"),
+  replace("https-on-demand", {
+    imports: /^node:https$/,
+    from: /platform-node.dist.esm.internal.httpClient\.js$/,
+    contents: `export const request = (...args) => require("https").request(...args)
+      export function Agent(options) { return new (require("https").Agent)(options) }`
+  }),
   // Every @effect/cli option imports the wizard's prompts and three config-file parsers, which no command of ours reaches.
   replace("no-wizard", {
     imports: /^\.\/(prompt(\/\w+)?|files)\.js$/,

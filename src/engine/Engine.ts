@@ -18,7 +18,9 @@ export interface EngineOptions extends Partial<EngineSettings> {
 }
 
 // The contract ties each name to its own input and output; a name that is only known at run time cannot show that.
-const anyHandlers = handlers as ByResource<(context: Tx | Steps, input: unknown) => Effect.Effect<unknown, TrackerError>>
+const anyHandlers = handlers as ByResource<
+  (context: Tx | Steps, input: unknown) => Effect.Effect<unknown, TrackerError>
+>
 
 /** The tracker's rules over one store. Every interface reaches them through `call`. */
 export const openEngine = Effect.fnUntraced(function* (location: StoreLocation, options: EngineOptions = {}) {

@@ -74,4 +74,6 @@ type Handler<O> = O extends Operation
 export type Handlers<R extends Resource> = { readonly [Verb in keyof OperationsOf<R>]: Handler<OperationsOf<R>[Verb]> }
 
 /** An operation's input, once decoded. */
-export type InputTo<R extends Resource, Verb extends keyof OperationsOf<R>> = Input<Extract<OperationsOf<R>[Verb], Operation>>
+export type InputTo<R extends Resource, Verb extends keyof OperationsOf<R>> = Input<
+  Extract<OperationsOf<R>[Verb], Operation>
+>

@@ -18,7 +18,9 @@ export const requireProject = (tx: Tx, teamId: string, projectId: string) =>
 /** The SQL form of `canReach`, for rows of one team or of all the caller's. Rows of no project belong to the team. */
 export const withinReach = (tx: Tx, table: string, teamId?: string) => {
   const { sql, caller } = tx
-  const inTeam = teamId ? sql`${sql.literal(table)}.team_id = ${teamId}` : among(tx, `${table}.team_id`, caller.roles.keys())
+  const inTeam = teamId
+    ? sql`${sql.literal(table)}.team_id = ${teamId}`
+    : among(tx, `${table}.team_id`, caller.roles.keys())
   const project = sql.literal(`${table}.project_id`)
   return caller.onlyProjectId ? sql`${inTeam} and (${project} = ${caller.onlyProjectId} or ${project} is null)` : inTeam
 }
@@ -49,4 +51,6 @@ export const requirePerson = ({ caller }: Tx, action: string) =>
 
 /** Something that a request refers to, but does not address, is a bad request when it is missing. */
 export const asReference = <A, E extends { readonly _tag: string }>(lookup: Effect.Effect<A, E>) =>
-  Effect.mapError(lookup, (error) => (error instanceof NotFound ? new Refused({ code: error.code, message: error.message, hint: error.hint }) : error))
+  Effect.mapError(lookup, (error) =>
+    error instanceof NotFound ? new Refused({ code: error.code, message: error.message, hint: error.hint }) : error
+  )

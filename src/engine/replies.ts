@@ -22,7 +22,13 @@ export const onlyOnce = Effect.fnUntraced(function* (tx: Tx, key: string, reques
     return yield* new Conflict({ code: "idempotency_conflict", message, hint: "Use a new key." })
   }
   const reply = yield* write
-  const row = { user_id: caller.id, idempotency_key: key, request_hash, reply: JSON.stringify(reply), created_at: tx.now }
+  const row = {
+    user_id: caller.id,
+    idempotency_key: key,
+    request_hash,
+    reply: JSON.stringify(reply),
+    created_at: tx.now
+  }
   yield* sql`insert into replies ${sql.insert(row)}`
   return reply
 })

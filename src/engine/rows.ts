@@ -14,7 +14,8 @@ const stored = (row: Row) =>
     )
   )
 
-export const insert = ({ sql }: Db, table: string, row: Row) => sql`insert into ${sql(table)} ${sql.insert(stored(row))}`
+export const insert = ({ sql }: Db, table: string, row: Row) =>
+  sql`insert into ${sql(table)} ${sql.insert(stored(row))}`
 
 export const update = ({ sql }: Db, table: string, id: string, changes: Row) => {
   const columns = stored(changes)

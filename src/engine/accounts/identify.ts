@@ -38,7 +38,9 @@ const credentialHolder = Effect.fnUntraced(function* (db: Db, credential: string
 const storeOwner = Effect.fnUntraced(function* ({ sql }: Db) {
   const [owner] = yield* sql<UserRow>`
     select ${sql.literal(columns)} from users where id = (select value from settings where name = 'owner_id')`
-  return owner ?? (yield* new NotConfigured({ code: "no_owner", message: "The store is empty.", hint: "Run: chaotic init" }))
+  return (
+    owner ?? (yield* new NotConfigured({ code: "no_owner", message: "The store is empty.", hint: "Run: chaotic init" }))
+  )
 })
 
 /** The person's agent of that name or worktree, made now if they have none. */
@@ -71,7 +73,8 @@ export const identify = Effect.fnUntraced(function* (db: Db, session: LocalSessi
   if (session.credential === undefined && !session.asOwner) return yield* notLoggedIn()
   const holder = yield* session.credential ? credentialHolder(db, Redacted.value(session.credential)) : storeOwner(db)
   if (holder.is_active !== 1) return yield* new Forbidden({ code: "inactive", message: "This account is inactive." })
-  const user = session.agent && holder.is_agent !== 1 ? yield* chosenAgent(db, holder, session.agent, session.team) : holder
+  const user =
+    session.agent && holder.is_agent !== 1 ? yield* chosenAgent(db, holder, session.agent, session.team) : holder
 
   // An agent's reach comes through its parent, so it ends when the parent leaves the team.
   const personId = user.parent_user_id ?? user.id

@@ -17,7 +17,10 @@ export const mintKey = (
 ) => {
   const key = `ck_${randomSecret("hex")}`
   const row = { id: uuid(), name, key_prefix: prefixOf(key), created_at: db.now, expires_at }
-  return Effect.as(insert(db, "api_keys", { ...row, ...holder, key_hash: sha256(key) }), { ...row, key } satisfies NewApiKey)
+  return Effect.as(insert(db, "api_keys", { ...row, ...holder, key_hash: sha256(key) }), {
+    ...row,
+    key
+  } satisfies NewApiKey)
 }
 
 export const keysOf = ({ sql }: Db, userId: string) =>

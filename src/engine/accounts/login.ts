@@ -22,7 +22,10 @@ const checkMaySignUp = Effect.fnUntraced(function* (db: Db, email: string) {
   }
 })
 
-export const signUp = Effect.fnUntraced(function* (steps: Steps, { email, name, password }: InputTo<"accounts", "signUp">) {
+export const signUp = Effect.fnUntraced(function* (
+  steps: Steps,
+  { email, name, password }: InputTo<"accounts", "signUp">
+) {
   // Checked first so that a refusal costs no hashing, and again under the write lock.
   yield* steps.asNobody("read", (db) => checkMaySignUp(db, email))
   const password_hash = yield* hashPassword(password)

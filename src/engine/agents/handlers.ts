@@ -63,7 +63,16 @@ export const handlers: Handlers<"agents"> = {
     const id = yield* addAgent(tx, { name, avatar_url, parent_user_id, agent_team_id, agent_project_id: project?.id })
     const key = yield* (yield* keys).mintKey(tx, { user_id: parent_user_id, agent_user_id: id }, `Agent: ${name}`)
     const agent_project_id = project?.id ?? null
-    return { id, name, avatar_url, agent_team_id, agent_project_id, api_key: key.key, api_key_id: key.id, created_at: tx.now }
+    return {
+      id,
+      name,
+      avatar_url,
+      agent_team_id,
+      agent_project_id,
+      api_key: key.key,
+      api_key_id: key.id,
+      created_at: tx.now
+    }
   }),
 
   update: Effect.fnUntraced(function* (tx, { agent: ref, ...changes }) {

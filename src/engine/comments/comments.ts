@@ -16,9 +16,20 @@ export const commentsOf = ({ sql }: Db, issueId: string, commentId?: string) =>
     order by c.created_at, c.seq`
 
 export const addComment = Effect.fnUntraced(function* (tx: Tx, issue: IssueRow, content: string) {
-  const row = { id: uuid(), issue_id: issue.id, author_id: tx.caller.id, content, created_at: tx.now, updated_at: tx.now }
+  const row = {
+    id: uuid(),
+    issue_id: issue.id,
+    author_id: tx.caller.id,
+    content,
+    created_at: tx.now,
+    updated_at: tx.now
+  }
   yield* insert(tx, "comments", row)
   yield* linkMentionedIssues(tx, issue, content)
-  yield* recordIssueEvent(tx, tx.caller.id, issue, { activity_type: "commented", field_name: "comment", new_value: content })
+  yield* recordIssueEvent(tx, tx.caller.id, issue, {
+    activity_type: "commented",
+    field_name: "comment",
+    new_value: content
+  })
   return { ...row, author_name: tx.caller.name } satisfies Comment
 })

@@ -8,18 +8,26 @@ import { page } from "../rows.js"
 import type { Handlers, Tx } from "../Tx.js"
 import { addComment, commentsOf } from "./comments.js"
 
-const resolveOwnComment = Effect.fnUntraced(function* (tx: Tx, input: { readonly issue: string; readonly comment: string }) {
+const resolveOwnComment = Effect.fnUntraced(function* (
+  tx: Tx,
+  input: { readonly issue: string; readonly comment: string }
+) {
   const issue = yield* resolveIssue(tx, input.issue)
   const [comment] = yield* commentsOf(tx, issue.id, input.comment)
-  if (!comment) return yield* notFound("comment", input.comment, `See the ids in: chaotic issue show ${issue.identifier}`)
+  if (!comment)
+    return yield* notFound("comment", input.comment, `See the ids in: chaotic issue show ${issue.identifier}`)
   if (comment.author_id !== tx.caller.id && comment.author_id !== tx.caller.personId) {
-    return yield* new Forbidden({ code: "forbidden", message: `Only its author, ${comment.author_name}, can change that comment.` })
+    return yield* new Forbidden({
+      code: "forbidden",
+      message: `Only its author, ${comment.author_name}, can change that comment.`
+    })
   }
   return { issue, comment }
 })
 
 export const handlers: Handlers<"comments"> = {
-  list: (tx, input) => Effect.flatMap(resolveIssue(tx, input.issue), ({ id }) => page<Comment>(tx, commentsOf(tx, id), input)),
+  list: (tx, input) =>
+    Effect.flatMap(resolveIssue(tx, input.issue), ({ id }) => page<Comment>(tx, commentsOf(tx, id), input)),
 
   create: Effect.fnUntraced(function* (tx, input) {
     const issue = yield* resolveIssue(tx, input.issue)

@@ -48,13 +48,16 @@ export const startWakeups = Effect.fnUntraced(function* (store: Store, asNobody:
     seen = latest
     for (const { scope, woken } of waiters) {
       const ids = Object.entries(scope).filter(([, id]) => id !== undefined)
-      if (places.some((place) => ids.every(([column, id]) => place[column] === id))) Deferred.unsafeDone(woken, Exit.void)
+      if (places.some((place) => ids.every(([column, id]) => place[column] === id)))
+        Deferred.unsafeDone(woken, Exit.void)
     }
     return leaseEnds - (yield* Clock.currentTimeMillis)
   }).pipe(
     // Waiters meet the same failure, and report it, when they next look for themselves.
     Effect.orElseSucceed(() => slowPollMillis),
-    Effect.flatMap((untilLeaseEnds) => Effect.timeoutOption(changed.await, Math.max(1, Math.min(untilLeaseEnds, slowPollMillis))))
+    Effect.flatMap((untilLeaseEnds) =>
+      Effect.timeoutOption(changed.await, Math.max(1, Math.min(untilLeaseEnds, slowPollMillis)))
+    )
   )
 
   yield* store.watch(() => changed.unsafeOpen())

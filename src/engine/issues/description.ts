@@ -15,7 +15,8 @@ export const recordDescription = (tx: Tx, issue: IssueRow) =>
     linkMentionedIssues(tx, issue, issue.description ?? "")
   )
 
-const revisionColumns = "id, issue_id, version, author_id, (select name from users u where u.id = author_id) as author_name, created_at"
+const revisionColumns =
+  "id, issue_id, version, author_id, (select name from users u where u.id = author_id) as author_name, created_at"
 
 export const revisionsOf = ({ sql }: Db, issueId: string) =>
   sql`select ${sql.literal(revisionColumns)} from issue_revisions where issue_id = ${issueId} order by version desc`

@@ -14,7 +14,8 @@ import { holdsLease, respectLease } from "./leases.js"
 import { listChildren, listIssues, listReady } from "./list.js"
 import { type IssueRow, loadIssue, presentIssue, reloadIssue, resolveIssue } from "./lookup.js"
 
-const edited = (tx: Tx, issue: IssueRow, edit: Edit) => Effect.zipRight(editIssue(tx, issue, edit), reloadIssue(tx, issue.id))
+const edited = (tx: Tx, issue: IssueRow, edit: Edit) =>
+  Effect.zipRight(editIssue(tx, issue, edit), reloadIssue(tx, issue.id))
 
 export const handlers: Handlers<"issues"> = {
   list: listIssues,
@@ -51,7 +52,9 @@ export const handlers: Handlers<"issues"> = {
 
   move: Effect.fnUntraced(function* (tx, { issue: ref, ...edit }) {
     const issue = yield* resolveIssue(tx, ref)
-    return yield* isClosed(edit.status) && issue.status === edit.status ? presentIssue(tx, issue) : edited(tx, issue, edit)
+    return yield* isClosed(edit.status) && issue.status === edit.status
+      ? presentIssue(tx, issue)
+      : edited(tx, issue, edit)
   }),
 
   shiftPriority: Effect.fnUntraced(function* (tx, input) {
@@ -80,7 +83,9 @@ export const handlers: Handlers<"issues"> = {
   }),
 
   revisions: (tx, input) =>
-    Effect.flatMap(resolveIssue(tx, input.issue), ({ id }) => page<Omit<Revision, "description">>(tx, revisionsOf(tx, id), input)),
+    Effect.flatMap(resolveIssue(tx, input.issue), ({ id }) =>
+      page<Omit<Revision, "description">>(tx, revisionsOf(tx, id), input)
+    ),
 
   revision: Effect.fnUntraced(function* (tx, input) {
     const { id, identifier } = yield* resolveIssue(tx, input.issue)

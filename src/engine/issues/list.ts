@@ -15,7 +15,10 @@ import { containing } from "./search.js"
 type Filters = InputTo<"issues", "list">
 
 /** Which issues are looked at, and the team whose names the filters use. */
-const resolveReach = Effect.fnUntraced(function* (tx: Tx, input: Pick<Filters, "project" | "team" | "all_projects" | "all_teams">) {
+const resolveReach = Effect.fnUntraced(function* (
+  tx: Tx,
+  input: Pick<Filters, "project" | "team" | "all_projects" | "all_teams">
+) {
   if (input.project === undefined && (input.all_teams || input.all_projects || input.team)) {
     const teamId = input.all_teams ? undefined : yield* resolveTeamId(tx, input.team)
     return { teamId, isProject: false, where: withinReach(tx, "i", teamId) }
@@ -62,7 +65,13 @@ const filterConditions = Effect.fnUntraced(function* (tx: Tx, teamId: string | u
   }
   if (filters.exclude_assignee?.length) {
     const ids = yield* Effect.forEach(filters.exclude_assignee, (ref) => assigneeId(tx, teamId, ref))
-    conditions.push(sql`not ${among(tx, "coalesce(i.assignee_id, '')", ids.map((id) => id ?? ""))}`)
+    conditions.push(
+      sql`not ${among(
+        tx,
+        "coalesce(i.assignee_id, '')",
+        ids.map((id) => id ?? "")
+      )}`
+    )
   }
   if (filters.parent !== undefined) conditions.push(sql`i.parent_id = ${(yield* resolveIssue(tx, filters.parent)).id}`)
   return conditions
@@ -82,10 +91,18 @@ export const listIssues = Effect.fnUntraced(function* (tx: Tx, filters: Filters)
   const { sql } = tx
   const reach = yield* resolveReach(tx, filters)
   const search = filters.search === undefined ? undefined : containing(tx, filters.search)
-  const where = sql.and([reach.where, ...(search ? [search.where] : []), ...(yield* filterConditions(tx, reach.teamId, filters))])
+  const where = sql.and([
+    reach.where,
+    ...(search ? [search.where] : []),
+    ...(yield* filterConditions(tx, reach.teamId, filters))
+  ])
   const columns = sortColumns[filters.sort_by ?? (reach.isProject || filters.all_teams ? "created" : "updated")]
   const order = [...columns, "i.seq"].map((column) => `${column} ${filters.order ?? "desc"}`).join(", ")
-  return yield* pageOfIssues(tx, selectIssues(tx, sql`where ${where} order by ${sql.literal(order)}`, search?.from), filters)
+  return yield* pageOfIssues(
+    tx,
+    selectIssues(tx, sql`where ${where} order by ${sql.literal(order)}`, search?.from),
+    filters
+  )
 })
 
 /** The one rule for whether work can start on `i`. Its first line is the condition of the index `issues_waiting`. */
@@ -98,10 +115,14 @@ export const isReady = ({ sql }: Tx) => sql`
 export const listReady = Effect.fnUntraced(function* (tx: Tx, input: InputTo<"issues", "ready">) {
   const { sql } = tx
   if (input.mine && input.include_assigned) {
-    return yield* new Refused({ code: "conflicting_options", message: "Ask for mine or for include_assigned, not both." })
+    return yield* new Refused({
+      code: "conflicting_options",
+      message: "Ask for mine or for include_assigned, not both."
+    })
   }
   const conditions = [(yield* resolveReach(tx, input)).where, isReady(tx)]
-  if (!input.include_assigned) conditions.push(input.mine ? sql`i.assignee_id = ${tx.caller.id}` : sql`i.assignee_id is null`)
+  if (!input.include_assigned)
+    conditions.push(input.mine ? sql`i.assignee_id = ${tx.caller.id}` : sql`i.assignee_id is null`)
   const query = selectIssues(tx, sql`where ${sql.and(conditions)} order by i.priority_rank, i.created_at, i.seq`)
   return yield* pageOfIssues(tx, query, input)
 })

@@ -33,7 +33,9 @@ export const resolveIssue = Effect.fnUntraced(function* (tx: Tx, typed: string) 
   const ref = typed.trim()
   if (isUuid(ref)) {
     const [issue] = yield* selectIssues(tx, tx.sql`where i.id = ${ref}`)
-    return issue ? yield* Effect.as(requireProject(tx, issue.team_id, issue.project_id), issue) : yield* issueNotFound(ref)
+    return issue
+      ? yield* Effect.as(requireProject(tx, issue.team_id, issue.project_id), issue)
+      : yield* issueNotFound(ref)
   }
   // Each team numbers its own issues, so two of the caller's teams may both have an APP-1.
   const namesakes = yield* selectIssues(tx, tx.sql`where i.identifier = ${ref.toUpperCase()}`)
@@ -56,7 +58,10 @@ export const presentIssues = Effect.fnUntraced(function* (db: Db, rows: Readonly
           where ${among(db, "il.issue_id", labels.keys())} order by l.name`
   for (const { issue_id, ...label } of links) labels.get(issue_id)?.push(label)
   return rows.map(
-    ({ seq: _seq, team_id: _team, lease_seconds: _lease, ...issue }): Issue => ({ ...issue, labels: labels.get(issue.id) ?? [] })
+    ({ seq: _seq, team_id: _team, lease_seconds: _lease, ...issue }): Issue => ({
+      ...issue,
+      labels: labels.get(issue.id) ?? []
+    })
   )
 })
 

@@ -43,7 +43,10 @@ export const resolveParentId = Effect.fnUntraced(function* (tx: Tx, issue: Place
 export const addRelations = Effect.fnUntraced(function* (
   tx: Tx,
   issue: IssueRow,
-  { blocked_by = [], relates_to = [] }: { readonly blocked_by?: ReadonlyArray<string>; readonly relates_to?: ReadonlyArray<string> }
+  {
+    blocked_by = [],
+    relates_to = []
+  }: { readonly blocked_by?: ReadonlyArray<string>; readonly relates_to?: ReadonlyArray<string> }
 ) {
   const made = []
   for (const ref of blocked_by) made.push(yield* addRelation(tx, yield* resolveIssue(tx, ref), issue, "blocks"))

@@ -15,9 +15,11 @@ export const indexForSearch = ({ sql }: Db, issue: Pick<IssueRow, "seq" | "ident
 export const containing = ({ sql, dialect }: Db, text: string) => {
   const wanted = fold(text)
   const joined = "issues i join issue_search s on s.rowid = i.seq"
-  if (dialect === "postgres") return { from: joined, where: sql`s.body like ${`%${wanted.replace(/[\\%_]/g, "\\$&")}%`}` }
+  if (dialect === "postgres")
+    return { from: joined, where: sql`s.body like ${`%${wanted.replace(/[\\%_]/g, "\\$&")}%`}` }
   // The index is of trigrams, so anything shorter is looked for in each issue.
-  if ([...wanted].length < 3) return { from: joined.replace("join", "cross join"), where: sql`instr(s.body, ${wanted}) > 0` }
+  if ([...wanted].length < 3)
+    return { from: joined.replace("join", "cross join"), where: sql`instr(s.body, ${wanted}) > 0` }
   // A cross join keeps SQLite to this order: matches first, then their issues.
   const from = "issue_search s cross join issues i on i.seq = s.rowid"
   return { from, where: sql`s.body match ${`"${wanted.replaceAll('"', '""')}"`}` }

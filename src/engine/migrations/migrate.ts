@@ -40,14 +40,20 @@ const readFormat = Effect.fnUntraced(function* ({ driver }: Store, known: number
 })
 
 /** Brings a store up to date in one transaction, after a backup. */
-export const migrate = Effect.fnUntraced(function* (store: Store, options: { readonly create: boolean }, all: ReadonlyArray<Migration> = migrations) {
+export const migrate = Effect.fnUntraced(function* (
+  store: Store,
+  options: { readonly create: boolean },
+  all: ReadonlyArray<Migration> = migrations
+) {
   const { sql, dialect, location } = store.driver
   const found = yield* store.patiently(readFormat(store, all.length))
   if (found.version >= all.length) return
 
   if (found.version > 0) {
     const day = new Date(yield* Clock.currentTimeMillis).toISOString().slice(0, 10)
-    yield* store.patiently(Effect.suspend(() => store.driver.backUp(`backup-v${found.version}-${day}-${uuid().slice(0, 8)}`)))
+    yield* store.patiently(
+      Effect.suspend(() => store.driver.backUp(`backup-v${found.version}-${day}-${uuid().slice(0, 8)}`))
+    )
   } else if (options.create) {
     yield* store.patiently(store.driver.prepareNew)
   } else {

@@ -58,7 +58,11 @@ export const addProject = Effect.fnUntraced(function* (
 ) {
   if ((yield* db.sql`select 1 from projects where team_id = ${team_id} and key = ${project.key}`).length > 0) {
     const message = `A project with the key ${project.key} already exists.`
-    return yield* new Refused({ code: "already_exists", message, hint: `Use it with: chaotic project use ${project.key}` })
+    return yield* new Refused({
+      code: "already_exists",
+      message,
+      hint: `Use it with: chaotic project use ${project.key}`
+    })
   }
   const id = uuid()
   yield* insert(db, "projects", { id, team_id, ...project, created_at: db.now, updated_at: db.now })

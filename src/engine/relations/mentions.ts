@@ -20,7 +20,13 @@ export const linkMentionedIssues = Effect.fnUntraced(function* (tx: Tx, issue: I
       and not exists (select 1 from relations where issue_id = i.id and related_issue_id = ${issue.id})
     limit ${maxMentions}`
   for (const { id } of unlinked) {
-    const link = { id: uuid(), issue_id: issue.id, related_issue_id: id, relation_type: "relates_to", created_at: tx.now }
+    const link = {
+      id: uuid(),
+      issue_id: issue.id,
+      related_issue_id: id,
+      relation_type: "relates_to",
+      created_at: tx.now
+    }
     yield* insert(tx, "relations", link)
   }
 })

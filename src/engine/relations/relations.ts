@@ -31,7 +31,8 @@ export const relationsOf = Effect.fnUntraced(function* (tx: Tx, issueId: string)
 /** The identifiers along a shortest chain of `blocks` links from one issue to another, if there is one. */
 const blockingChain = Effect.fnUntraced(function* ({ sql }: Db, from: IssueRow, to: IssueRow) {
   // Both ends must already be linked, which spares the walk for each new issue.
-  const intoEnd = yield* sql`select 1 from relations where related_issue_id = ${to.id} and relation_type = 'blocks' limit 1`
+  const intoEnd =
+    yield* sql`select 1 from relations where related_issue_id = ${to.id} and relation_type = 'blocks' limit 1`
   if (intoEnd.length === 0) return undefined
   const edges = yield* sql<{ blocker: string; blocked: string }>`
     with recursive reached (id) as (
@@ -69,7 +70,12 @@ const checkLink = Effect.fnUntraced(function* (db: Db, issue: IssueRow, related:
 })
 
 /** Adding a link again changes nothing. A `relates_to` link gives way to one that says more, and never replaces one. */
-export const addRelation = Effect.fnUntraced(function* (db: Db, issue: IssueRow, related: IssueRow, type: RelationType) {
+export const addRelation = Effect.fnUntraced(function* (
+  db: Db,
+  issue: IssueRow,
+  related: IssueRow,
+  type: RelationType
+) {
   const { sql } = db
   yield* checkLink(db, issue, related, type)
   const pair = { issue_id: issue.id, related_issue_id: related.id }

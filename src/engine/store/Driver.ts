@@ -33,4 +33,5 @@ export interface Driver {
   readonly watch: (onChange: () => void) => Effect.Effect<void, never, Scope.Scope>
 }
 
-export const causeOf = (error: SqlError) => (error.cause ?? error) as { readonly code?: string; readonly message: string }
+export const causeOf = (error: SqlError) =>
+  (error.cause ?? error) as { readonly code?: string; readonly message: string }

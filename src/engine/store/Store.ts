@@ -14,7 +14,11 @@ export class RefusedOnRecord extends Data.TaggedError("RefusedOnRecord")<{ reado
 const patience = Duration.seconds(30)
 
 const whileLocked = () =>
-  Schedule.exponential("1 millis").pipe(Schedule.union(Schedule.spaced("40 millis")), Schedule.jittered, Schedule.upTo(patience))
+  Schedule.exponential("1 millis").pipe(
+    Schedule.union(Schedule.spaced("40 millis")),
+    Schedule.jittered,
+    Schedule.upTo(patience)
+  )
 
 /** Transactions over a driver. Locks are waited out, and whatever else goes wrong with the database is explained. */
 export const makeStore = (driver: Driver) => {

@@ -11,9 +11,15 @@ export const inMemory = ":memory:"
 
 const hints: ReadonlyArray<readonly [RegExp, string]> = [
   [/^SQLITE_FULL|^ENOSPC/, "Free some space on its disk, then try again."],
-  [/^SQLITE_(READONLY|CANTOPEN|PERM)|^E(ACCES|ROFS|PERM)/, "The file and its folder must both be writable by this user."],
+  [
+    /^SQLITE_(READONLY|CANTOPEN|PERM)|^E(ACCES|ROFS|PERM)/,
+    "The file and its folder must both be writable by this user."
+  ],
   [/^SQLITE_(CORRUPT|NOTADB)/, "It is damaged, or is not a store. Check the path, or restore a backup."],
-  [/^(MODULE_NOT_FOUND|ERR_DLOPEN_FAILED)/, "SQLite's native module is not built for this Node. Allow the install script of better-sqlite3, then run: npm rebuild better-sqlite3"]
+  [
+    /^(MODULE_NOT_FOUND|ERR_DLOPEN_FAILED)/,
+    "SQLite's native module is not built for this Node. Allow the install script of better-sqlite3, then run: npm rebuild better-sqlite3"
+  ]
 ]
 
 const explain = (path: string, cause: { readonly code?: string; readonly message: string }) =>

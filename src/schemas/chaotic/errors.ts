@@ -33,7 +33,16 @@ export class NotConfigured extends Data.TaggedError("NotConfigured")<Problem> {}
 /** The store or server cannot answer. Trying again may help when `transient` is set. */
 export class Unavailable extends Data.TaggedError("Unavailable")<Problem & { readonly transient?: boolean }> {}
 
-export const trackerErrors = { Refused, Unauthenticated, Forbidden, NotFound, Conflict, Invalid, NotConfigured, Unavailable }
+export const trackerErrors = {
+  Refused,
+  Unauthenticated,
+  Forbidden,
+  NotFound,
+  Conflict,
+  Invalid,
+  NotConfigured,
+  Unavailable
+}
 
 export type TrackerError = InstanceType<(typeof trackerErrors)[keyof typeof trackerErrors]>
 

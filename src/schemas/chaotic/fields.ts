@@ -33,9 +33,12 @@ export const Key = Schema.suspend(() => matching(/^[A-Z0-9]{2,10}$/, "2 to 10 ca
 
 export const whole = (min: number, max = 2 ** 31 - 1) =>
   Schema.Number.pipe(
-    Schema.filter((n) => (Number.isInteger(n) && n >= min && n <= max) || `must be a whole number from ${min} to ${max}`, {
-      jsonSchema: { type: "integer", minimum: min, maximum: max }
-    })
+    Schema.filter(
+      (n) => (Number.isInteger(n) && n >= min && n <= max) || `must be a whole number from ${min} to ${max}`,
+      {
+        jsonSchema: { type: "integer", minimum: min, maximum: max }
+      }
+    )
   )
 
 /** The form of every stored time: UTC with six fraction digits, so that text order is time order. */
@@ -90,7 +93,10 @@ export const pageOf = <A, I>(item: Schema.Schema<A, I>): Schema.Schema<Page<A>, 
   Schema.Struct({ items: Schema.Array(item), more: Schema.Boolean })
 
 /** Cuts a whole list down to the page that was asked for. */
-export const paged = <A>(all: ReadonlyArray<A>, { skip = 0, limit = all.length }: { skip?: number; limit?: number }) => ({
+export const paged = <A>(
+  all: ReadonlyArray<A>,
+  { skip = 0, limit = all.length }: { skip?: number; limit?: number }
+) => ({
   items: all.slice(skip, skip + limit),
   more: all.length > skip + limit
 })

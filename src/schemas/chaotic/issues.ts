@@ -1,7 +1,31 @@
 import * as Schema from "effect/Schema"
 import { Comment } from "./comments.js"
-import { type IssueType, issueTypes, type Priority, priorities, type Status, sortKeys, sortOrders, statuses } from "./enums.js"
-import { clearable, Message, NullableNumber, NullableString, oneOf, optional, pageOf, paging, Ref, several, shortText, Text, Time, whole } from "./fields.js"
+import {
+  type IssueType,
+  issueTypes,
+  type Priority,
+  priorities,
+  type Status,
+  sortKeys,
+  sortOrders,
+  statuses
+} from "./enums.js"
+import {
+  clearable,
+  Message,
+  NullableNumber,
+  NullableString,
+  oneOf,
+  optional,
+  pageOf,
+  paging,
+  Ref,
+  several,
+  shortText,
+  Text,
+  Time,
+  whole
+} from "./fields.js"
 import { Label } from "./labels.js"
 import { read, write } from "./operation.js"
 import { Relation } from "./relations.js"

@@ -60,4 +60,8 @@ export const isIssueIdentifier = (text: string) => /^[a-z0-9][a-z0-9-]{0,30}-\d{
 export const isUuid = (text: string) => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(text)
 
 export const issueNotFound = (ref: string) =>
-  notFound("issue", ref, isIssueIdentifier(ref) || isUuid(ref) ? "See: chaotic issue list" : "An issue is named like APP-12.")
+  notFound(
+    "issue",
+    ref,
+    isIssueIdentifier(ref) || isUuid(ref) ? "See: chaotic issue list" : "An issue is named like APP-12."
+  )

@@ -1,6 +1,19 @@
 import * as Schema from "effect/Schema"
 import { estimateScales, unestimatedHandlings } from "./enums.js"
-import { clearable, Key, Name, NullableNumber, NullableString, oneOf, optional, pageOf, paging, Ref, Text, whole } from "./fields.js"
+import {
+  clearable,
+  Key,
+  Name,
+  NullableNumber,
+  NullableString,
+  oneOf,
+  optional,
+  pageOf,
+  paging,
+  Ref,
+  Text,
+  whole
+} from "./fields.js"
 import { read, write } from "./operation.js"
 
 export const Project = Schema.suspend(() =>
