@@ -6,7 +6,8 @@ import * as Layer from "effect/Layer"
 import { FileError } from "../schemas/usage.js"
 import { uuid } from "../schemas/uuid.js"
 
-const attempt = <A>(verb: string, path: string, action: () => A) =>
+/** A file system call, whose failure says what could not be done to which path. */
+export const attempt = <A>(verb: string, path: string, action: () => A) =>
   Effect.try({
     try: action,
     catch: (cause) =>
