@@ -5,7 +5,7 @@ import type * as Effect from "effect/Effect"
 import type { OperationsOf, Resource } from "../schemas/chaotic/contract.js"
 import type { Role } from "../schemas/chaotic/enums.js"
 import type { TrackerError } from "../schemas/chaotic/errors.js"
-import type { Operation } from "../schemas/chaotic/operation.js"
+import type { DecodedInput, Operation, Output } from "../schemas/chaotic/operation.js"
 import type { LocalSession } from "../schemas/chaotic/session.js"
 import type { Wakeups } from "./events/wakeups.js"
 import type { Dialect } from "./store/Driver.js"
@@ -61,19 +61,13 @@ export interface Steps {
   readonly asNobody: <A>(kind: "read" | "write", body: (db: Db) => Work<A>) => Effect.Effect<A, TrackerError>
 }
 
-type Input<O extends Operation> = ReturnType<O["input"]>["Type"]
-type Output<O extends Operation> = ReturnType<O["output"]>["Type"]
-
 type Handler<O> = O extends Operation
   ? O["kind"] extends "steps"
-    ? (steps: Steps, input: Input<O>) => Effect.Effect<Output<O>, TrackerError>
-    : (tx: Tx, input: Input<O>) => Work<Output<O>>
+    ? (steps: Steps, input: DecodedInput<O>) => Effect.Effect<Output<O>, TrackerError>
+    : (tx: Tx, input: DecodedInput<O>) => Work<Output<O>>
   : never
 
 /** The rules of one resource: a function for each of its operations. */
 export type Handlers<R extends Resource> = { readonly [Verb in keyof OperationsOf<R>]: Handler<OperationsOf<R>[Verb]> }
 
-/** An operation's input, once decoded. */
-export type InputTo<R extends Resource, Verb extends keyof OperationsOf<R>> = Input<
-  Extract<OperationsOf<R>[Verb], Operation>
->
+export type InputTo<R extends Resource, Verb extends keyof OperationsOf<R>> = DecodedInput<OperationsOf<R>[Verb]>

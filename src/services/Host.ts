@@ -19,3 +19,9 @@ export class Host extends Context.Tag("workgate/Host")<
     platform: process.platform
   }))
 }
+
+/** The environment for a program that we start on the user's behalf: theirs, less our own credentials. */
+export const withoutCredentials = (env: Host["Type"]["env"]) =>
+  Object.fromEntries(
+    Object.entries(env).filter(([name]) => !/^(CHAOTIC_(API_KEY|TOKEN)|SHWARM_(KEY|BASIC_AUTH))$/.test(name))
+  )

@@ -25,7 +25,7 @@ export const commonFlags = {
 /** One of the package's commands, as the front door runs it. */
 export interface Program<E, R, G extends Params = Record<never, never>> {
   readonly name: string
-  readonly root: Group<E, R | KernelServices>
+  readonly root: Group<E | KernelError, R | KernelServices>
   /** Global flags besides the common ones. */
   readonly globals: G
   /** What happens when a flag that takes one value is given twice. */

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { isClosed, shiftedPriority } from "../../schemas/chaotic/enums.js"
-import { notFound, Refused } from "../../schemas/chaotic/errors.js"
-import type { Revision } from "../../schemas/chaotic/issues.js"
+import { notFound } from "../../schemas/chaotic/errors.js"
+import { alreadyClosed, duplicateComment, type Revision } from "../../schemas/chaotic/issues.js"
 import { addComment, commentsOf } from "../comments/comments.js"
 import { recordIssueEvent } from "../events/record.js"
 import { addRelation, relationsOf } from "../relations/relations.js"
@@ -66,11 +66,9 @@ export const handlers: Handlers<"issues"> = {
   markDuplicate: Effect.fnUntraced(function* (tx, input) {
     const issue = yield* resolveIssue(tx, input.issue)
     const original = yield* resolveIssue(tx, input.original)
-    if (isClosed(issue.status)) {
-      return yield* new Refused({ code: "already_closed", message: `${issue.identifier} is already ${issue.status}.` })
-    }
+    if (isClosed(issue.status)) return yield* alreadyClosed(issue)
     yield* addRelation(tx, issue, original, "duplicates")
-    yield* addComment(tx, issue, `Marked as a duplicate of ${original.identifier}.`)
+    yield* addComment(tx, issue, duplicateComment(original))
     return yield* edited(tx, issue, { status: "canceled" })
   }),
 

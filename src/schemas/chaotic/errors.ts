@@ -92,3 +92,5 @@ export const notLoggedIn = () =>
     message: "Not authenticated.",
     hint: "Log in with chaotic auth login, or set CHAOTIC_API_KEY."
   })
+
+export const isUnselected = ({ code }: TrackerError) => code === "no_team" || code === "no_project"

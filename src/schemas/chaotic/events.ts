@@ -66,3 +66,23 @@ export const withEnumCase = (event: Event, to: "toUpperCase" | "toLowerCase"): E
   enumEvents.has(event.activity_type) && enumFields.has(event.field_name ?? "")
     ? { ...event, old_value: event.old_value?.[to]() ?? null, new_value: event.new_value?.[to]() ?? null }
     : event
+
+/** Every key of an event, in the order that they are printed. */
+export const blankEvent: Event = {
+  id: "",
+  activity_type: "",
+  created_at: "",
+  user_id: null,
+  user_name: null,
+  user_email: null,
+  issue_id: null,
+  issue_identifier: null,
+  issue_title: null,
+  document_id: null,
+  document_title: null,
+  document_icon: null,
+  field_name: null,
+  old_value: null,
+  new_value: null,
+  sprint_name: null
+}

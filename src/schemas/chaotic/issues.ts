@@ -10,6 +10,7 @@ import {
   sortOrders,
   statuses
 } from "./enums.js"
+import { Refused } from "./errors.js"
 import {
   clearable,
   Message,
@@ -174,7 +175,7 @@ export const operations = {
     () => ({ ...target(), ...lease() }),
     () => Schema.Struct({ ...issueFields(), renewed: Schema.Boolean })
   ),
-  /** Moves to a status and nothing else. `close` has less to check than `update`, and so starts sooner. */
+  /** Closing or cancelling an issue that already has that status changes nothing. */
   move: write(
     () => ({ ...target(), status: status() }),
     () => Issue
@@ -197,3 +198,9 @@ export const operations = {
     () => Revision
   )
 }
+
+export const alreadyClosed = ({ identifier, status }: Pick<Issue, "identifier" | "status">) =>
+  new Refused({ code: "already_closed", message: `${identifier} is already ${status}.` })
+
+export const duplicateComment = (original: Pick<Issue, "identifier">) =>
+  `Marked as a duplicate of ${original.identifier}.`

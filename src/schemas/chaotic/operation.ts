@@ -66,3 +66,8 @@ export const faultsOf = (issue: ParseResult.ParseIssue) => {
 
 export const decodeInput = (operation: Operation, input: unknown) =>
   Either.mapLeft(ParseResult.decodeUnknownEither(operation.input())(input), (issue) => invalid(faultsOf(issue)))
+
+/** An operation's input, once decoded. */
+export type DecodedInput<O> = O extends Operation ? ReturnType<O["input"]>["Type"] : never
+
+export type Output<O> = O extends Operation ? ReturnType<O["output"]>["Type"] : never

@@ -1,0 +1,42 @@
+import * as Either from "effect/Either"
+import { isIssueIdentifier, isUuid } from "../../../schemas/chaotic/names.js"
+import { streamingCommand } from "../../kernel/Command.js"
+import { Arg } from "../../kernel/Param.js"
+import { projectFlag } from "../shared.js"
+import { commands } from "../tree.js"
+import { wait, waitFlags } from "./wait.js"
+
+const readIdentifier = (word: string) =>
+  isIssueIdentifier(word) || isUuid(word) ? Either.right(word) : Either.left("an issue's identifier, such as APP-12")
+
+const readName = (word: string) => (word.trim() === "" ? Either.left("a key, a name or an id") : Either.right(word))
+
+const issue = streamingCommand({
+  summary: "Wait for an event on one issue",
+  example: "chaotic await issue APP-12 --type commented --timeout 30m --json",
+  params: { name: Arg.custom("identifier", "The issue, such as APP-12", "ID", readIdentifier), ...waitFlags },
+  run: ({ name, ...flags }) => wait({ kind: "issue", name }, flags)
+})
+
+const issues = streamingCommand({
+  summary: "Wait for an event on any issue of a project",
+  example: "chaotic await issues --type created",
+  params: { name: projectFlag, ...waitFlags },
+  run: ({ name, ...flags }) => wait({ kind: "issues", name }, flags)
+})
+
+const anythingIn = (kind: "project" | "team") =>
+  streamingCommand({
+    summary: `Wait for any event in a ${kind}`,
+    example: `chaotic await ${kind} --timeout 1h`,
+    params: {
+      name: Arg.custom(kind, `The ${kind} (default: the current one)`, "NAME", readName).optional(),
+      ...waitFlags
+    },
+    run: ({ name, ...flags }) => wait({ kind, name }, flags)
+  })
+
+export const awaitGroup = commands({
+  summary: "Block until something happens, print it and exit",
+  children: { issue, issues, project: anythingIn("project"), team: anythingIn("team") }
+})

@@ -1,0 +1,28 @@
+import { type ChaoticGroup, commands } from "./tree.js"
+
+const status = async () => (await import("./status.js")).status
+
+export const root: ChaoticGroup = commands({
+  summary: "An issue tracker for coding agents and the people who supervise them",
+  children: {
+    init: async () => (await import("./init.js")).init,
+    status,
+    issue: async () => (await import("./issue/index.js")).issue,
+    await: async () => (await import("./await/index.js")).awaitGroup,
+    activity: async () => (await import("./activity.js")).activity,
+    label: async () => (await import("./label.js")).label,
+    project: async () => (await import("./project.js")).project,
+    team: async () => (await import("./team.js")).team,
+    agent: async () => (await import("./agent.js")).agent,
+    auth: async () => (await import("./auth/index.js")).auth,
+    me: async () => (await import("./auth/whoami.js")).me,
+    whoami: async () => (await import("./auth/whoami.js")).whoami,
+    config: async () => (await import("./config.js")).config,
+    profile: async () => (await import("./profile.js")).profile,
+    serve: async () => (await import("./serve.js")).serve,
+    completions: async () =>
+      (await import("../kernel/completions.js")).completions({ name: "chaotic", root, globals: {} })
+  },
+  aliases: { ticket: "issue" },
+  fallback: status
+})

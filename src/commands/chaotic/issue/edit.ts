@@ -1,0 +1,120 @@
+import * as Effect from "effect/Effect"
+import { Refused } from "../../../schemas/chaotic/errors.js"
+import { UsageError } from "../../../schemas/usage.js"
+import { call } from "../../../services/chaotic/Tracker.js"
+import { confirm, Input } from "../../../services/Input.js"
+import { command, type Values } from "../../kernel/Command.js"
+import { Arg, Flag } from "../../kernel/Param.js"
+import { done, hasChanges, nothingToChange, projectFlag, setOrClear } from "../shared.js"
+import { identifier, issueFields } from "./params.js"
+import { did } from "./views.js"
+
+/** The title from either place that it can be given, or from a person at a terminal. */
+export const requireTitle = Effect.fnUntraced(function* (given: string | undefined) {
+  const input = yield* Input
+  const title = given ?? (input.canAsk ? yield* input.ask("Title: ") : "")
+  if (title.trim() !== "") return title
+  return yield* new Refused({
+    code: "invalid",
+    message: "An issue needs a title.",
+    hint: 'Give one with --title "Fix login".'
+  })
+})
+
+export const create = command({
+  summary: "Create an issue",
+  example: 'chaotic issue create "Fix login" --priority high --label bug',
+  params: {
+    words: Arg.text("title", "One line that says what to do").optional(),
+    title: Flag.text("-t, --title", "The title, if not given as the argument"),
+    ...issueFields,
+    status: issueFields.status.default("backlog"),
+    priority: issueFields.priority.default("no_priority"),
+    issue_type: issueFields.issue_type.default("task"),
+    epic: Flag.text("--epic", "The same as --parent"),
+    labels: Flag.text("--label", "A label; repeatable").repeated(),
+    project: projectFlag,
+    idempotencyKey: Flag.text("--idempotency-key", "Makes a repeat of this command return the first issue")
+  },
+  run: ({ words, title, epic, parent, idempotencyKey, ...fields }) =>
+    Effect.gen(function* () {
+      if (epic !== undefined && parent !== undefined)
+        return yield* new UsageError({ message: "Give --parent or --epic, not both." })
+      const issue = {
+        ...fields,
+        title: yield* requireTitle(words ?? title),
+        parent: parent ?? epic,
+        description: fields.description || undefined
+      }
+      return yield* call("issues.create", issue, { idempotencyKey })
+    }),
+  text: did("Created")
+})
+
+const updateParams = {
+  issue: identifier,
+  title: Flag.text("--title", "Its new title"),
+  ...issueFields,
+  noParent: Flag.boolean("--no-parent", "Take it out of its parent"),
+  add_labels: Flag.text("-l, --label", "Add a label; repeatable").repeated(),
+  remove_labels: Flag.text("--remove-label", "Remove a label; repeatable").repeated()
+}
+
+const isEmptyUpdate = ({ issue: _, noParent, ...changes }: Values<typeof updateParams>) =>
+  !noParent && !hasChanges(changes)
+
+export const update = command({
+  summary: "Change an issue",
+  example: "chaotic issue update APP-12 --priority urgent --description @notes.md",
+  params: updateParams,
+  run: (values) =>
+    Effect.gen(function* () {
+      const { noParent, ...changes } = values
+      if (isEmptyUpdate(values)) return yield* call("issues.get", { issue: values.issue })
+      return yield* call("issues.update", { ...changes, parent: yield* setOrClear("parent", changes.parent, noParent) })
+    }),
+  text: (issue, values) => (isEmptyUpdate(values) ? nothingToChange : did("Updated")(issue)),
+  // An empty value is often a shell substitution that came out empty.
+  remark: ({ identifier }, { description }) =>
+    description?.trim() === "" &&
+    `The description was cleared. The earlier text is in: chaotic issue history ${identifier}`
+})
+
+export const assign = command({
+  summary: "Assign an issue, or with no assignee, unassign it",
+  example: "chaotic issue assign APP-12 me",
+  params: {
+    issue: identifier,
+    assignee: Arg.text("assignee", "me, a name or an e-mail address").optional(),
+    comment: Flag.longText("--comment", "Also add this comment")
+  },
+  run: ({ issue, assignee = null, comment }) =>
+    call("issues.update", { issue, assignee, comment: comment || undefined }),
+  text: ({ identifier, assignee_id, assignee_name }, { assignee }) =>
+    assignee_id ? done("Assigned", `${identifier} to ${assignee_name ?? assignee}`) : done("Unassigned", identifier)
+})
+
+const shift = (name: string, summary: string, step: 1 | -1) =>
+  command({
+    summary,
+    example: `chaotic issue ${name} APP-12`,
+    params: { issue: identifier },
+    run: ({ issue }) => call("issues.shiftPriority", { issue, step }),
+    text: ({ identifier, priority }) => `${identifier} has priority ${priority}`
+  })
+
+export const escalate = shift("escalate", "Raise an issue's priority one step", 1)
+export const deescalate = shift("deescalate", "Lower an issue's priority one step", -1)
+
+export const remove = command({
+  summary: "Delete an issue with its comments and links",
+  example: "chaotic issue delete APP-12 --yes",
+  params: { issue: identifier },
+  run: (input) =>
+    Effect.gen(function* () {
+      const { id, identifier, title } = yield* call("issues.get", input)
+      yield* confirm(`Delete ${identifier} (${title})?`)
+      return yield* call("issues.delete", { issue: id })
+    }),
+  text: ({ identifier }) => done("Deleted", identifier)
+})

@@ -1,0 +1,39 @@
+import { commands } from "../tree.js"
+import { comment, commentDelete, commentEdit } from "./comments.js"
+import { assign, create, deescalate, escalate, remove, update } from "./edit.js"
+import { list, mine, ready, search } from "./find.js"
+import { claim, close, duplicate, move, wontfix } from "./progress.js"
+import { block, relations, unblock } from "./relations.js"
+import { history, open, show, subIssues } from "./show.js"
+
+export const issue = commands({
+  summary: "Find, create, claim and close issues",
+  children: {
+    ready,
+    list,
+    mine,
+    search,
+    show,
+    create,
+    update,
+    claim,
+    close,
+    wontfix,
+    move,
+    assign,
+    escalate,
+    deescalate,
+    comment,
+    "comment-edit": commentEdit,
+    "comment-delete": commentDelete,
+    block,
+    unblock,
+    relations,
+    duplicate,
+    "sub-issues": subIssues,
+    history,
+    open,
+    delete: remove
+  },
+  aliases: { view: "show", get: "show", start: "claim", complete: "close", cancel: "wontfix" }
+})

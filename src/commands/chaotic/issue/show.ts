@@ -1,0 +1,67 @@
+import * as Effect from "effect/Effect"
+import { Refused } from "../../../schemas/chaotic/errors.js"
+import { webUrlOf } from "../../../schemas/chaotic/wire.js"
+import { block, dim, table } from "../../../schemas/view.js"
+import { openInBrowser } from "../../../services/Browser.js"
+import { describeSelection } from "../../../services/chaotic/settings/describe.js"
+import { selectTracker } from "../../../services/chaotic/settings/selection.js"
+import { call } from "../../../services/chaotic/Tracker.js"
+import { command } from "../../kernel/Command.js"
+import { Flag } from "../../kernel/Param.js"
+import { when } from "../shared.js"
+import { identifier } from "./params.js"
+import { issueDetail, issueListing } from "./views.js"
+
+export const show = command({
+  summary: "Show issues with their links, sub-issues and comments",
+  example: "chaotic issue show APP-12",
+  params: { issues: identifier.repeated({ atLeastOnce: true }) },
+  run: ({ issues }) => Effect.forEach(issues, (issue) => call("issues.show", { issue })),
+  json: (issues) => (issues.length === 1 ? issues[0] : issues),
+  text: (issues) => issues.map((issue, index) => [index > 0 && "", issueDetail(issue)])
+})
+
+export const subIssues = command({
+  summary: "List an issue's children",
+  example: "chaotic issue sub-issues APP-12",
+  params: { issue: identifier },
+  run: (input) => call("issues.children", input),
+  ...issueListing("No sub-issues.")
+})
+
+export const history = command({
+  summary: "List the revisions of an issue's description, or show one",
+  example: "chaotic issue history APP-12 --version 2",
+  params: { issue: identifier, version: Flag.integer("-v, --version", "Show this revision's text", { min: 0 }) },
+  run: ({ issue, version }) =>
+    Effect.gen(function* () {
+      return yield* version === undefined
+        ? call("issues.revisions", { issue })
+        : call("issues.revision", { issue, version })
+    }),
+  json: (found) => ("items" in found ? found.items : found),
+  text: (found) =>
+    "items" in found
+      ? table(found.items, { VERSION: (r) => r.version, WHEN: (r) => when(r.created_at), "BY~": (r) => r.author_name })
+      : found.description
+        ? block(found.description)
+        : dim("This revision is empty.")
+})
+
+export const open = command({
+  summary: "Open an issue's page on the server in the browser",
+  example: "chaotic issue open APP-12",
+  params: { issue: identifier },
+  run: (input) =>
+    Effect.gen(function* () {
+      const { id, identifier } = yield* call("issues.get", input)
+      const { api_url } = describeSelection(yield* selectTracker())
+      if (api_url === null) {
+        const hint = `See it with: chaotic issue show ${identifier}`
+        return yield* new Refused({ code: "local_store", message: "A local store has no web page.", hint })
+      }
+      const url = `${webUrlOf(api_url)}/issue/${encodeURIComponent(identifier)}`
+      return { id, identifier, url, opened: yield* openInBrowser(url) }
+    }),
+  text: ({ url }) => url
+})

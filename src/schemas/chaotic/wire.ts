@@ -1,0 +1,24 @@
+import * as Either from "effect/Either"
+
+// Our server's own protocol: `POST <api>/ops/<operation>` with `{input, session}`, answered by the operation's output.
+
+export const operationsPath = "/ops"
+
+/** On every reply of our server's. Without it, the server is the original's. */
+export const serverHeader = "x-workgate-version"
+
+export const defaultPort = 24267
+export const defaultApiUrl = `http://localhost:${defaultPort}/api`
+
+export const webUrlOf = (apiUrl: string) => apiUrl.replace(/\/api\/?$/, "")
+
+/** The URL for messages, without any password in it. */
+export const shownUrl = (url: string) => url.replace(/\/\/[^/]*@/, "//")
+
+/** The API's URL for what a user typed, which may be the server's bare origin. */
+export const readApiUrl = (typed: string): Either.Either<string, string> => {
+  const url = typed.trim().replace(/\/+$/, "")
+  if (!/^https?:\/\/[^?#]+$/i.test(url) || !URL.canParse(url))
+    return Either.left("a URL such as https://tracker.example.com")
+  return Either.right(url.endsWith("/api") ? url : `${url}/api`)
+}

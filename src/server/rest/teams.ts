@@ -1,0 +1,22 @@
+import { created, limit, route } from "./binding.js"
+
+export const teamRoutes = [
+  route("GET /teams", "teams.list"),
+  route("POST /teams", "teams.create", created),
+  route("GET /teams/:team", "teams.get"),
+  route("PATCH /teams/:team", "teams.update"),
+  route("DELETE /teams/:team", "teams.delete"),
+  route("GET /teams/:team/members", "teams.members", limit(1000)),
+
+  route("GET /teams/:team/projects", "projects.list", limit(100)),
+  route("POST /teams/:team/projects", "projects.create", created),
+  route("GET /projects/:project", "projects.get"),
+  route("PATCH /projects/:project", "projects.update"),
+  route("DELETE /projects/:project", "projects.delete"),
+
+  route("GET /teams/:team/labels", "labels.list", limit(100)),
+  route("POST /teams/:team/labels", "labels.create", created),
+  route("GET /labels/:label", "labels.get"),
+  route("PATCH /labels/:label", "labels.update"),
+  route("DELETE /labels/:label", "labels.delete")
+]

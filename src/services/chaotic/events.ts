@@ -1,0 +1,75 @@
+import * as Clock from "effect/Clock"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import * as Schedule from "effect/Schedule"
+import * as Stream from "effect/Stream"
+import type { TrackerError } from "../../schemas/chaotic/errors.js"
+import { type EventScope, type EventTarget, maxWaitMillis } from "../../schemas/chaotic/events.js"
+import { call } from "./Tracker.js"
+
+const isTransient = (error: TrackerError) => error._tag === "Unavailable" && error.transient === true
+
+/** 1, 2, 4, 8, 16, 30, 30… seconds, each give or take a quarter. */
+export const backoff = Schedule.exponential("1 second").pipe(
+  Schedule.union(Schedule.spaced("30 seconds")),
+  Schedule.jitteredWith({ min: 0.75, max: 1.25 }),
+  Schedule.delays
+)
+
+export interface Patience<R> {
+  /** Told of each failure that will be retried, and of the pause before that. */
+  readonly onRetry?: (error: TrackerError, pause: Duration.Duration) => Effect.Effect<void, never, R>
+}
+
+/** Retries for as long as the tracker is merely unreachable. */
+export const outlastingOutages = <A, R, R2 = never>(
+  effect: Effect.Effect<A, TrackerError, R>,
+  { onRetry }: Patience<R2> = {}
+) =>
+  Effect.retry(
+    effect,
+    Schedule.intersect(backoff, Schedule.recurWhile(isTransient)).pipe(
+      Schedule.tapOutput(([pause, error]) => (onRetry && isTransient(error) ? onRetry(error, pause) : Effect.void))
+    )
+  )
+
+export interface Position {
+  readonly scope: EventScope
+  readonly cursor: string
+}
+
+/**
+ * Every event after a position, oldest first, as it is committed. With a `deadline` (in milliseconds on the clock),
+ * the stream ends after one last look that is taken when the deadline has come, so nothing before it is missed.
+ */
+export const eventsAfter = <R = never>(
+  { scope, cursor }: Position,
+  options: Patience<R> & { readonly deadline?: number } = {}
+) =>
+  Stream.paginateEffect(cursor, (cursor) =>
+    Effect.gen(function* () {
+      const left = (options.deadline ?? Infinity) - (yield* Clock.currentTimeMillis)
+      if (left <= 0) {
+        const last = yield* call("events.next", { scope, cursor, wait_ms: 0 }).pipe(
+          Effect.catchIf(isTransient, () => Effect.succeed({ events: [], cursor, more: false }))
+        )
+        return [last.events, last.more ? Option.some(last.cursor) : Option.none()] as const
+      }
+      const next = yield* outlastingOutages(
+        call("events.next", { scope, cursor, wait_ms: maxWaitMillis }),
+        options
+      ).pipe(
+        Effect.timeoutTo({
+          duration: Duration.millis(left),
+          onSuccess: (batch) => batch,
+          onTimeout: () => ({ events: [], cursor })
+        })
+      )
+      return [next.events, Option.some(next.cursor)] as const
+    })
+  ).pipe(Stream.flattenIterables)
+
+/** The events of an issue, a project or a team from now on. */
+export const events = (target: EventTarget) =>
+  Stream.unwrap(Effect.map(outlastingOutages(call("events.open", target)), (position) => eventsAfter(position)))

@@ -1,0 +1,96 @@
+import type { HttpClient } from "@effect/platform/HttpClient"
+import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
+import * as Effect from "effect/Effect"
+import * as Redacted from "effect/Redacted"
+import { Invalid, Unavailable } from "../../schemas/chaotic/errors.js"
+import { shownUrl } from "../../schemas/chaotic/wire.js"
+import { inMegabytes, maxRequestBytes } from "../../schemas/limits.js"
+
+export interface Outgoing {
+  readonly method: "GET" | "POST" | "PATCH" | "DELETE"
+  /** Follows the API's URL, already escaped. */
+  readonly path: string
+  readonly credential: Redacted.Redacted | undefined
+  readonly headers?: Readonly<Record<string, string>>
+  readonly body?: unknown
+  /** How long the server may rightly hold the request. */
+  readonly heldMillis?: number
+}
+
+export interface Answer {
+  readonly status: number
+  readonly headers: Readonly<Record<string, string>>
+  /** Null when empty, and undefined when it is not JSON. */
+  readonly body: unknown
+}
+
+const patienceMillis = 10_000
+const slowestUploadBytesPerMilli = 100
+
+export const badReply = (url: string, detail: string) =>
+  new Unavailable({
+    code: "bad_reply",
+    message: `${shownUrl(url)} did not answer as a tracker does: ${detail}.`,
+    hint: "Check the URL, which ends in /api: chaotic config show"
+  })
+
+/** A status that says nothing about the request, only that the server cannot take it now. */
+export const isOutage = (status: number) => status === 429 || (status >= 500 && status !== 501)
+
+export const outage = (url: string, status: number) =>
+  new Unavailable({
+    code: "server_error",
+    message: `${shownUrl(url)} answered with status ${status}.`,
+    transient: true
+  })
+
+/** One JSON request and its whole answer, whatever the status. */
+export const exchange = Effect.fnUntraced(function* (client: HttpClient, url: string, outgoing: Outgoing) {
+  const body = outgoing.body === undefined ? undefined : Buffer.from(JSON.stringify(outgoing.body))
+  if (body && body.length > maxRequestBytes) {
+    return yield* new Invalid({
+      code: "too_large",
+      message: `The request is over the ${inMegabytes(maxRequestBytes)} limit.`
+    })
+  }
+  const credential = outgoing.credential && Redacted.value(outgoing.credential)
+  if (credential !== undefined && !/^[!-~]+$/.test(credential)) {
+    const message = "The API key or token holds a space, a line break or another character that none has."
+    return yield* new Invalid({ code: "bad_credential", message, hint: "Copy it again." })
+  }
+  const headers = { ...outgoing.headers, ...(credential && { authorization: `Bearer ${credential}` }) }
+  const request = HttpClientRequest.make(outgoing.method)(url + outgoing.path, { headers })
+  const millis = patienceMillis + (outgoing.heldMillis ?? 0) + (body?.length ?? 0) / slowestUploadBytesPerMilli
+
+  return yield* client
+    .execute(body ? HttpClientRequest.bodyUint8Array(request, body, "application/json") : request)
+    .pipe(
+      Effect.flatMap((response) =>
+        Effect.flatMap(response.text, (text) =>
+          Effect.try((): unknown => JSON.parse(text || "null")).pipe(
+            Effect.orElseSucceed(() => undefined),
+            Effect.map((body): Answer => ({ status: response.status, headers: response.headers, body }))
+          )
+        )
+      ),
+      Effect.mapError(({ cause, reason }) => {
+        const { code, message } = (cause ?? {}) as NodeJS.ErrnoException
+        return new Unavailable({
+          code: "network_error",
+          message: `Cannot reach ${shownUrl(url)}: ${message || code || reason}.`,
+          hint: "Check that the server is running. chaotic status says why this one is in use.",
+          transient: true
+        })
+      }),
+      Effect.timeoutFail({
+        duration: millis,
+        onTimeout: () =>
+          new Unavailable({
+            code: "timeout",
+            message: `${shownUrl(url)} did not answer within ${Math.round(millis / 1000)} seconds.`,
+            hint: "If this was a change, check whether it was made before you repeat it.",
+            transient: true
+          })
+      })
+    )
+})

@@ -1,0 +1,84 @@
+import * as Effect from "effect/Effect"
+import type { Comment } from "../../../schemas/chaotic/comments.js"
+import { isClosed, shiftedPriority } from "../../../schemas/chaotic/enums.js"
+import { alreadyClosed, duplicateComment, type Issue } from "../../../schemas/chaotic/issues.js"
+import { type Adapters, after, path } from "./api.js"
+import { listIssues } from "./issueList.js"
+import { createIssue, editIssue } from "./issueWrites.js"
+import * as lookups from "./lookups.js"
+import { link, relationsOf } from "./relations.js"
+
+export const issues: Adapters<"issues"> = {
+  list: listIssues,
+  create: createIssue,
+
+  ready: Effect.fnUntraced(function* (api, { project, team, all_projects, limit, ...whose }) {
+    const scope =
+      project === undefined && (all_projects || team)
+        ? path`/teams/${yield* lookups.teamId(api, team)}`
+        : path`/projects/${yield* lookups.projectId(api, project, team)}`
+    return yield* api.page<Issue>(`${scope}/issues/ready`, { limit }, whose)
+  }),
+
+  get: (api, { issue }) => lookups.issue(api, issue),
+
+  show: Effect.fnUntraced(function* (api, input) {
+    const issue = yield* lookups.issue(api, input.issue)
+    const { id, parent_id } = issue
+    const around = {
+      comments: api.all<Comment>(path`/issues/${id}/comments`),
+      sub_issues: api.all<Issue>(path`/issues/${id}/sub-issues`),
+      relations: relationsOf(api, id),
+      parent_identifier: parent_id
+        ? Effect.map(lookups.issue(api, parent_id), ({ identifier }) => identifier)
+        : Effect.succeed(null)
+    }
+    return { ...issue, ...(yield* Effect.all(around, { concurrency: "unbounded" })) }
+  }),
+
+  children: (api, input) =>
+    Effect.flatMap(lookups.issue(api, input.issue), ({ id }) => api.page(path`/issues/${id}/sub-issues`, input)),
+
+  update: (api, { issue, ...edit }) =>
+    Effect.flatMap(lookups.issue(api, issue), (before) => editIssue(api, before, edit)),
+
+  claim: Effect.fnUntraced(function* (api, { issue, ...edit }) {
+    const [before, me] = yield* Effect.all([lookups.issue(api, issue), api.me], { concurrency: 2 })
+    const claimed = yield* editIssue(api, before, { ...edit, status: "in_progress", assignee: me.id })
+    return { ...claimed, renewed: before.assignee_id === me.id && before.lease_expires_at !== null }
+  }),
+
+  move: Effect.fnUntraced(function* (api, { issue, ...edit }) {
+    const before = yield* lookups.issue(api, issue)
+    return isClosed(edit.status) && before.status === edit.status ? before : yield* editIssue(api, before, edit)
+  }),
+
+  shiftPriority: Effect.fnUntraced(function* (api, input) {
+    const before = yield* lookups.issue(api, input.issue)
+    const priority = shiftedPriority(before.priority, input.step)
+    return priority === before.priority ? before : yield* editIssue(api, before, { priority })
+  }),
+
+  markDuplicate: Effect.fnUntraced(function* (api, input) {
+    const issue = yield* lookups.issue(api, input.issue)
+    const original = yield* lookups.issue(api, input.original)
+    if (isClosed(issue.status)) return yield* alreadyClosed(issue)
+    yield* link(api, issue.id, original.id, "duplicates")
+    const cancel = editIssue(api, issue, { status: "canceled", comment: duplicateComment(original) })
+    return yield* cancel.pipe(after(`${issue.identifier} was linked to ${original.identifier}`))
+  }),
+
+  delete: Effect.fnUntraced(function* (api, input) {
+    const { id, identifier } = yield* lookups.issue(api, input.issue)
+    yield* api.delete(path`/issues/${id}`)
+    return { deleted: true, id, identifier }
+  }),
+
+  revisions: (api, input) =>
+    Effect.flatMap(lookups.issue(api, input.issue), ({ id }) =>
+      api.page(path`/issues/${id}/description-revisions`, input)
+    ),
+
+  revision: (api, { issue, version }) =>
+    Effect.flatMap(lookups.issue(api, issue), ({ id }) => api.get(path`/issues/${id}/description-revisions/${version}`))
+}
