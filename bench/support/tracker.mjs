@@ -1,0 +1,58 @@
+import { mkdirSync } from "node:fs"
+import { join } from "node:path"
+import * as Effect from "effect/Effect"
+import { openEngine, trackerOver } from "../../dist/lib/chaotic.js"
+import { built, firstOutput, run, scratchFolder, start } from "./processes.mjs"
+import { labelNames, sampleIssues } from "./sampleIssues.mjs"
+
+const fill = (path, count) =>
+  Effect.gen(function* () {
+    const engine = yield* openEngine({ path })
+    // Loading the sample is not what is measured, so it need not wait for the disk.
+    yield* engine.store.driver.sql`pragma synchronous = off`
+    const { call } = trackerOver(engine, { asOwner: true, soleProject: true })
+    for (const name of labelNames) yield* call("labels.create", { name })
+    for (const { number, blocker, comments, ...fields } of sampleIssues(count)) {
+      yield* call("issues.create", { ...fields, blocked_by: blocker ? [`APP-${blocker}`] : [] })
+      for (const content of comments) yield* call("comments.create", { issue: `APP-${number}`, content })
+    }
+  }).pipe(Effect.scoped, Effect.withTracerEnabled(false), Effect.runPromise)
+
+/** A folder with its own chaotic home. `chaotic(...words)` is the invocation of our command there. */
+const workspace = (env = {}) => {
+  const cwd = join(scratchFolder(), "app")
+  mkdirSync(cwd)
+  const place = { cwd, env: { CHAOTIC_HOME: join(cwd, ".home"), ...env } }
+  return { ...place, chaotic: (...words) => ({ ...place, argv: [...built("chaotic"), ...words] }) }
+}
+
+/** A workspace whose local store holds the project APP with this many sample issues. */
+export const localTracker = async (count) => {
+  const local = workspace()
+  const { store } = JSON.parse(run(local.chaotic("init", "--key", "APP", "--json")))
+  await fill(store, count)
+  return { ...local, store }
+}
+
+/** Serves a local tracker, and gives a workspace that uses the server with the owner's key. The original CLI can too. */
+export const servedTracker = async (local) => {
+  const { key } = JSON.parse(run(local.chaotic("auth", "keys", "create", "bench", "--json")))
+  const server = start(local.chaotic("serve", "--port", "0", "--json"))
+  server.stderr.resume()
+  const { url } = JSON.parse(await firstOutput(server.stdout))
+  const remote = workspace({ CHAOTIC_API_URL: `${url}/api`, CHAOTIC_API_KEY: key })
+  run(remote.chaotic("project", "use", "APP"))
+  return { ...remote, url, key, server }
+}
+
+/** The words of each core command. Each round of `start` and `close` takes an issue of its own, counted from `first`. */
+export const coreCommands = (first, rare) => ({
+  ready: () => ["issue", "ready"],
+  list: () => ["issue", "list"],
+  show: (round) => ["issue", "show", `APP-${first + round}`],
+  search: () => ["issue", "search", rare],
+  create: (round) => ["issue", "create", `Measured issue ${round}`, "--priority", "high"],
+  start: (round) => ["issue", "start", `APP-${first + round}`],
+  comment: (round) => ["issue", "comment", `APP-${first + round}`, "Reproduced on staging"],
+  close: (round) => ["issue", "close", `APP-${first + round}`]
+})
