@@ -29,7 +29,7 @@ const explain = (path: string, cause: { readonly code?: string; readonly message
     hint: hints.find(([codes]) => codes.test(cause.code ?? ""))?.[1]
   })
 
-const makePrivateFile = (path: string) => fs.closeSync(fs.openSync(path, "a", 0o600))
+export const makePrivateFile = (path: string) => fs.closeSync(fs.openSync(path, "a", 0o600))
 
 const locate = (path: string, create: boolean) =>
   Effect.gen(function* () {
