@@ -11,5 +11,6 @@ export const handlers: { readonly [R in Resource]: () => Promise<Handlers<R>> } 
   labels: async () => (await import("./labels/handlers.js")).handlers,
   projects: async () => (await import("./projects/handlers.js")).handlers,
   relations: async () => (await import("./relations/handlers.js")).handlers,
+  rituals: async () => (await import("./rituals/handlers.js")).handlers,
   teams: async () => (await import("./teams/handlers.js")).handlers
 }

@@ -12,6 +12,7 @@ export const contract = {
   labels: () => import("./labels.js"),
   projects: () => import("./projects.js"),
   relations: () => import("./relations.js"),
+  rituals: () => import("./rituals.js"),
   teams: () => import("./teams.js")
 }
 

@@ -36,3 +36,15 @@ export const unestimatedHandlings = ["default_one_point", "block_until_estimated
 
 export const roles = ["owner", "admin", "member"] as const
 export type Role = (typeof roles)[number]
+
+export const sprintStatuses = ["planned", "active", "completed"] as const
+export type SprintStatus = (typeof sprintStatuses)[number]
+
+export const triggers = ["every_sprint", "ticket_close", "ticket_claim"] as const
+export type Trigger = (typeof triggers)[number]
+
+export const approvalModes = ["auto", "review", "gate"] as const
+export type ApprovalMode = (typeof approvalModes)[number]
+
+export const selectionModes = ["random_one", "round_robin", "percentage"] as const
+export type SelectionMode = (typeof selectionModes)[number]
