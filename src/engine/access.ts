@@ -34,6 +34,12 @@ export const requireAdmin = (tx: Tx, teamId: string, action: string) =>
 export const requireOwner = ({ caller }: Tx, teamId: string, action: string) =>
   allow(caller.roles.get(teamId) === "owner", `Only the team's owner can ${action}.`)
 
+export const requireAuthor = (
+  { caller }: Tx,
+  { author_id, author_name }: { readonly author_id: string; readonly author_name: string | null },
+  action: string
+) => allow(author_id === caller.id || author_id === caller.personId, `Only its author, ${author_name}, can ${action}.`)
+
 /** Succeeds with the person whose account the action belongs to. */
 export const requireAccount = ({ caller }: Tx, action: string) =>
   caller.personId === undefined

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import type { Comment } from "../../schemas/chaotic/comments.js"
 import { uuid } from "../../schemas/uuid.js"
 import { recordIssueEvent } from "../events/record.js"
+import { notifyMentioned, placeOfIssue } from "../inbox/notify.js"
 import type { IssueRow } from "../issues/lookup.js"
 import { linkMentionedIssues } from "../relations/mentions.js"
 import { insert } from "../rows.js"
@@ -26,6 +27,7 @@ export const addComment = Effect.fnUntraced(function* (tx: Tx, issue: IssueRow, 
   }
   yield* insert(tx, "comments", row)
   yield* linkMentionedIssues(tx, issue, content)
+  yield* notifyMentioned(tx, placeOfIssue(issue), issue.identifier, content)
   yield* recordIssueEvent(tx, tx.caller.id, issue, {
     activity_type: "commented",
     field_name: "comment",

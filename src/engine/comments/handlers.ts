@@ -1,12 +1,14 @@
 import * as Effect from "effect/Effect"
 import type { Comment } from "../../schemas/chaotic/comments.js"
-import { Forbidden, notFound } from "../../schemas/chaotic/errors.js"
+import { notFound } from "../../schemas/chaotic/errors.js"
+import { requireAuthor } from "../access.js"
 import { editIssue } from "../issues/edit.js"
 import { resolveIssue } from "../issues/lookup.js"
 import { linkMentionedIssues } from "../relations/mentions.js"
 import { page } from "../rows.js"
 import type { Handlers, Tx } from "../Tx.js"
 import { addComment, commentsOf } from "./comments.js"
+import { recentComments } from "./recent.js"
 
 const resolveOwnComment = Effect.fnUntraced(function* (
   tx: Tx,
@@ -16,18 +18,15 @@ const resolveOwnComment = Effect.fnUntraced(function* (
   const [comment] = yield* commentsOf(tx, issue.id, input.comment)
   if (!comment)
     return yield* notFound("comment", input.comment, `See the ids in: chaotic issue show ${issue.identifier}`)
-  if (comment.author_id !== tx.caller.id && comment.author_id !== tx.caller.personId) {
-    return yield* new Forbidden({
-      code: "forbidden",
-      message: `Only its author, ${comment.author_name}, can change that comment.`
-    })
-  }
+  yield* requireAuthor(tx, comment, "change that comment")
   return { issue, comment }
 })
 
 export const handlers: Handlers<"comments"> = {
   list: (tx, input) =>
     Effect.flatMap(resolveIssue(tx, input.issue), ({ id }) => page<Comment>(tx, commentsOf(tx, id), input)),
+
+  recent: recentComments,
 
   create: Effect.fnUntraced(function* (tx, input) {
     const issue = yield* resolveIssue(tx, input.issue)

@@ -1,7 +1,8 @@
+import type { Document } from "../../schemas/chaotic/documents.js"
 import { uuid } from "../../schemas/uuid.js"
 import type { IssueRow } from "../issues/lookup.js"
 import { insert } from "../rows.js"
-import type { Db } from "../Tx.js"
+import type { Db, Tx } from "../Tx.js"
 
 export interface Happening {
   readonly activity_type: string
@@ -14,16 +15,36 @@ export interface Happening {
 export type Subject = Pick<IssueRow, "id" | "team_id" | "project_id" | "sprint_id" | "identifier" | "title">
 
 /** Appends to the log, in the transaction of the write that it describes. */
+export const recordEvent = (
+  db: Db,
+  userId: string | null,
+  event: { readonly team_id: string; readonly activity_type: string } & Readonly<
+    Record<string, string | null | undefined>
+  >
+) => insert(db, "events", { id: uuid(), created_at: db.now, user_id: userId, ...event })
+
 export const recordIssueEvent = (db: Db, userId: string | null, issue: Subject, happening: Happening) =>
-  insert(db, "events", {
-    id: uuid(),
-    created_at: db.now,
-    user_id: userId,
+  recordEvent(db, userId, {
     team_id: issue.team_id,
     project_id: issue.project_id,
     sprint_id: issue.sprint_id,
     issue_id: issue.id,
     issue_identifier: issue.identifier,
     issue_title: issue.title,
+    ...happening
+  })
+
+export const recordDocumentEvent = (
+  tx: Tx,
+  document: Pick<Document, "id" | "team_id" | "project_id" | "sprint_id" | "title" | "icon">,
+  happening: Happening
+) =>
+  recordEvent(tx, tx.caller.id, {
+    team_id: document.team_id,
+    project_id: document.project_id,
+    sprint_id: document.sprint_id,
+    document_id: document.id,
+    document_title: document.title,
+    document_icon: document.icon,
     ...happening
   })

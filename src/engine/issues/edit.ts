@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import { recordIssueEvent } from "../events/record.js"
+import { notifyAssignee } from "../inbox/notify.js"
 import { update } from "../rows.js"
 import type { InputTo, Tx } from "../Tx.js"
 import { recordDescription } from "./description.js"
@@ -62,5 +63,6 @@ export const editIssue = Effect.fnUntraced(function* (tx: Tx, before: IssueRow, 
       new_value: asText(after[column])
     })
   }
+  if (changes.assignee_id) yield* notifyAssignee(tx, after, changes.assignee_id)
   yield* recordLabels(tx, after, labels)
 })

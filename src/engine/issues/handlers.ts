@@ -3,6 +3,7 @@ import { isClosed, shiftedPriority } from "../../schemas/chaotic/enums.js"
 import { notFound } from "../../schemas/chaotic/errors.js"
 import { alreadyClosed, duplicateComment, type Revision } from "../../schemas/chaotic/issues.js"
 import { addComment, commentsOf } from "../comments/comments.js"
+import { documentsLinkedTo } from "../documents/links.js"
 import { recordIssueEvent } from "../events/record.js"
 import { addRelation, relationsOf } from "../relations/relations.js"
 import { page } from "../rows.js"
@@ -31,6 +32,7 @@ export const handlers: Handlers<"issues"> = {
       comments: yield* commentsOf(tx, issue.id),
       sub_issues: (yield* listChildren(tx, issue.id, {})).items,
       relations: yield* relationsOf(tx, issue.id),
+      documents: yield* documentsLinkedTo(tx, issue),
       parent_identifier: issue.parent_id && (yield* loadIssue(tx, issue.parent_id)).identifier
     }
   }),

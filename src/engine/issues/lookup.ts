@@ -3,10 +3,10 @@ import * as Effect from "effect/Effect"
 import { Refused } from "../../schemas/chaotic/errors.js"
 import type { Page } from "../../schemas/chaotic/fields.js"
 import type { Issue } from "../../schemas/chaotic/issues.js"
-import type { Label } from "../../schemas/chaotic/labels.js"
 import { issueNotFound, isUuid } from "../../schemas/chaotic/names.js"
 import { canReach, requireProject } from "../access.js"
-import { among, page, theOnly } from "../rows.js"
+import { labelsByHolder } from "../labels/labels.js"
+import { page, theOnly } from "../rows.js"
 import type { Db, Tx } from "../Tx.js"
 
 /** An issue without its labels, and with the columns that only the engine uses. */
@@ -49,14 +49,7 @@ export const resolveIssue = Effect.fnUntraced(function* (tx: Tx, typed: string) 
 
 /** The issues as callers see them. */
 export const presentIssues = Effect.fnUntraced(function* (db: Db, rows: ReadonlyArray<IssueRow>) {
-  const labels = new Map<string, Array<Label>>(rows.map(({ id }) => [id, []]))
-  const links =
-    rows.length === 0
-      ? []
-      : yield* db.sql<Label & { issue_id: string }>`
-          select il.issue_id, l.* from issue_labels il join labels l on l.id = il.label_id
-          where ${among(db, "il.issue_id", labels.keys())} order by l.name`
-  for (const { issue_id, ...label } of links) labels.get(issue_id)?.push(label)
+  const labels = yield* labelsByHolder(db, "issue", rows)
   return rows.map(
     ({ seq: _seq, team_id: _team, lease_seconds: _lease, ...issue }): Issue => ({
       ...issue,

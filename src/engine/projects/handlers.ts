@@ -3,6 +3,7 @@ import { Forbidden } from "../../schemas/chaotic/errors.js"
 import { paged } from "../../schemas/chaotic/fields.js"
 import type { Project } from "../../schemas/chaotic/projects.js"
 import { asReference, requireAdmin, requirePerson } from "../access.js"
+import { recordProjectDeletion } from "../events/deletions.js"
 import { update } from "../rows.js"
 import type { Handlers, InputTo, Tx } from "../Tx.js"
 import { resolveUserId } from "../teams/people.js"
@@ -47,6 +48,7 @@ export const handlers: Handlers<"projects"> = {
     const project = yield* resolveProject(tx, input.project)
     yield* requireAdmin(tx, project.team_id, "delete a project")
     yield* requirePerson(tx, "delete a project")
+    yield* recordProjectDeletion(tx, project)
     yield* tx.sql`delete from projects where id = ${project.id}`
     return project
   })

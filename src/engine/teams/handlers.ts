@@ -2,6 +2,8 @@ import * as Effect from "effect/Effect"
 import { paged } from "../../schemas/chaotic/fields.js"
 import type { Member } from "../../schemas/chaotic/teams.js"
 import { requireAccount, requireAdmin, requireOwner, requirePerson } from "../access.js"
+import { recordTeamDeletion } from "../events/deletions.js"
+import { membersOf } from "../members/members.js"
 import { page, update } from "../rows.js"
 import type { Handlers } from "../Tx.js"
 import { addTeam, loadTeam, resolveTeamId, teamsOf } from "./teams.js"
@@ -25,14 +27,10 @@ export const handlers: Handlers<"teams"> = {
     yield* requireOwner(tx, team.id, "delete it")
     yield* requirePerson(tx, "delete a team")
     yield* tx.sql`delete from teams where id = ${team.id}`
+    yield* recordTeamDeletion(tx, team.id)
     return team
   }),
 
-  members: Effect.fnUntraced(function* (tx, input) {
-    const query = tx.sql`
-      select m.id, m.user_id, m.team_id, m.role, m.joined_at, u.name as user_name, u.email as user_email
-      from members m join users u on u.id = m.user_id
-      where m.team_id = ${yield* resolveTeamId(tx, input.team)} order by m.joined_at, m.id`
-    return yield* page<Member>(tx, query, input)
-  })
+  members: (tx, input) =>
+    Effect.flatMap(resolveTeamId(tx, input.team), (id) => page<Member>(tx, membersOf(tx, id), input))
 }

@@ -66,6 +66,9 @@ export const IssueDetail = Schema.suspend(() =>
     comments: Schema.Array(Comment),
     sub_issues: Schema.Array(Issue),
     relations: Schema.Array(Relation),
+    documents: Schema.Array(
+      Schema.Struct({ id: Schema.String, identifier: optional(Schema.String), title: Schema.String })
+    ),
     parent_identifier: NullableString
   })
 )

@@ -1,5 +1,6 @@
 import * as Either from "effect/Either"
 import { type NotFound, notFound, Refused } from "./errors.js"
+import type { Member } from "./teams.js"
 
 // How a name that a user types is matched to one thing. The engine and the adapter for the original's server share it.
 
@@ -45,15 +46,38 @@ export const pickKey = picker("API key", [byId, byIdPrefix], "See: chaotic auth 
 /** For putting a label on an issue, where a word such as "bad" must not be taken for the start of an id. */
 export const pickLabelByName = picker("label", [byId, byExactName, byName], "Make it with: chaotic label create <name>")
 
-export const pickAssignee = picker<Named & { readonly email?: string | null }>(
-  "person or agent",
-  [
-    byId,
-    (user, ref) =>
-      (ref.length >= 4 && byIdPrefix(user, ref)) || byName(user, ref) || fold(user.email ?? "") === fold(ref)
-  ],
-  "See: chaotic team members, chaotic agent list"
-)
+const byUser: ReadonlyArray<Step<Named & { readonly email?: string | null }>> = [
+  byId,
+  (user, ref) => (ref.length >= 4 && byIdPrefix(user, ref)) || byName(user, ref) || fold(user.email ?? "") === fold(ref)
+]
+
+export const pickAssignee = picker("person or agent", byUser, "See: chaotic team members, chaotic agent list")
+
+export const userOf = (member: Member) => ({
+  id: member.user_id,
+  name: member.user_name ?? "",
+  email: member.user_email
+})
+
+export const pickMember = (members: ReadonlyArray<Member>, ref: string) => {
+  const users = members.map((member) => ({ ...userOf(member), member }))
+  return Either.map(picker("member", byUser, "See: chaotic team members")(users, ref), ({ member }) => member)
+}
+
+export const isDocumentNumber = (text: string) => /^D-\d+$/i.test(text)
+
+export const pickDocument = (
+  documents: ReadonlyArray<{ readonly id: string; readonly identifier?: string; readonly title: string }>,
+  ref: string
+) =>
+  picker<Keyed>(
+    "document",
+    [byId, byKey, byName, byIdPrefix],
+    "See: chaotic doc list --all"
+  )(
+    documents.map(({ id, identifier = id, title }) => ({ id, key: identifier, name: title })),
+    ref
+  )
 
 export const isIssueIdentifier = (text: string) => /^[a-z0-9][a-z0-9-]{0,30}-\d{1,15}$/i.test(text)
 

@@ -88,6 +88,7 @@ create table comments (
   content text not null
 );
 create index comments_by_issue on comments (issue_id, created_at);
+create index comments_by_age on comments (created_at);
 
 create table relations (
   seq serial key,

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import type { Comment } from "../../../schemas/chaotic/comments.js"
+import type { Document } from "../../../schemas/chaotic/documents.js"
 import { isClosed, shiftedPriority } from "../../../schemas/chaotic/enums.js"
 import { alreadyClosed, duplicateComment, type Issue } from "../../../schemas/chaotic/issues.js"
 import { type Adapters, after, path } from "./api.js"
@@ -28,6 +29,9 @@ export const issues: Adapters<"issues"> = {
     const around = {
       comments: api.all<Comment>(path`/issues/${id}/comments`),
       sub_issues: api.all<Issue>(path`/issues/${id}/sub-issues`),
+      documents: Effect.map(api.all<Document>(path`/issues/${id}/documents`), (all) =>
+        all.map(({ id, title }) => ({ id, title }))
+      ),
       relations: relationsOf(api, id),
       parent_identifier: parent_id
         ? Effect.map(lookups.issue(api, parent_id), ({ identifier }) => identifier)

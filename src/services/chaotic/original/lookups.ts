@@ -49,11 +49,7 @@ export const userId = Effect.fnUntraced(function* (
   if (Names.isUuid(ref)) return ref
   const id = yield* team
   const members = yield* api.all<Member>(path`/teams/${id}/members`)
-  const people = members.map(({ user_id, user_name, user_email }) => ({
-    id: user_id,
-    name: user_name ?? "",
-    email: user_email
-  }))
+  const people = members.map(Names.userOf)
   return (yield* Names.pickAssignee([...people, ...(yield* api.all<Agent>(path`/teams/${id}/agents`))], ref)).id
 })
 

@@ -1,0 +1,60 @@
+import * as Effect from "effect/Effect"
+import type { DocumentComment } from "../../schemas/chaotic/documents.js"
+import { notFound } from "../../schemas/chaotic/errors.js"
+import { uuid } from "../../schemas/uuid.js"
+import { requireAuthor } from "../access.js"
+import { recordDocumentEvent } from "../events/record.js"
+import { notifyMentioned } from "../inbox/notify.js"
+import { insert, page } from "../rows.js"
+import type { Db, Handlers, InputTo, Tx } from "../Tx.js"
+import { resolveDocument } from "./lookup.js"
+
+/** Oldest first; or just the one with `commentId`. */
+export const commentsOn = ({ sql }: Db, documentId: string, commentId?: string) =>
+  sql<DocumentComment>`
+    select c.id, c.document_id, c.author_id, u.name as author_name, c.content, c.created_at, c.updated_at
+    from document_comments c join users u on u.id = c.author_id
+    where c.document_id = ${documentId} ${commentId === undefined ? sql`` : sql`and c.id = ${commentId}`}
+    order by c.created_at, c.seq`
+
+const resolveOwnComment = Effect.fnUntraced(function* (tx: Tx, input: InputTo<"documents", "deleteComment">) {
+  const { id, identifier } = yield* resolveDocument(tx, input.document)
+  const [comment] = yield* commentsOn(tx, id, input.comment)
+  if (!comment) return yield* notFound("comment", input.comment, `See the ids in: chaotic doc show ${identifier}`)
+  return yield* Effect.as(requireAuthor(tx, comment, "change that comment"), comment)
+})
+
+export const commentHandlers: Pick<Handlers<"documents">, "comments" | "comment" | "editComment" | "deleteComment"> = {
+  comments: (tx, input) =>
+    Effect.flatMap(resolveDocument(tx, input.document), ({ id }) =>
+      page<DocumentComment>(tx, commentsOn(tx, id), input)
+    ),
+
+  comment: Effect.fnUntraced(function* (tx, { content, ...input }) {
+    const document = yield* resolveDocument(tx, input.document)
+    const { id: document_id, team_id, project_id } = document
+    const row = { id: uuid(), document_id, author_id: tx.caller.id, content, created_at: tx.now, updated_at: tx.now }
+    yield* insert(tx, "document_comments", row)
+    yield* notifyMentioned(tx, { team_id, project_id, document_id }, document.title, content)
+    yield* recordDocumentEvent(tx, document, {
+      activity_type: "doc_commented",
+      field_name: "comment",
+      new_value: content
+    })
+    return { ...row, author_name: tx.caller.name }
+  }),
+
+  editComment: Effect.fnUntraced(function* (tx, { content, ...input }) {
+    const comment = yield* resolveOwnComment(tx, input)
+    yield* tx.sql`
+      update document_comments set content = ${content}, updated_at = ${tx.now}
+      where document_id = ${comment.document_id} and id = ${comment.id}`
+    return { ...comment, content, updated_at: tx.now }
+  }),
+
+  deleteComment: Effect.fnUntraced(function* (tx, input) {
+    const { id, document_id } = yield* resolveOwnComment(tx, input)
+    yield* tx.sql`delete from document_comments where document_id = ${document_id} and id = ${id}`
+    return { deleted: true, id, document_id }
+  })
+}

@@ -1,0 +1,19 @@
+import * as Schema from "effect/Schema"
+import { optional, Ref } from "./fields.js"
+import { write } from "./operation.js"
+import { Member } from "./teams.js"
+
+/** A team has one owner, who made it, so no other can be appointed. */
+export const grantableRoles = ["member", "admin"] as const
+
+/** `user` is `me`, a name, an e-mail address or an id. */
+const target = () => ({ team: optional(Ref), user: Ref })
+
+export const operations = {
+  setRole: write(
+    () => ({ ...target(), role: Schema.Literal(...grantableRoles) }),
+    () => Member
+  ),
+  /** Also frees the open issues of the member and of their agents. */
+  remove: write(target, () => Member)
+}
