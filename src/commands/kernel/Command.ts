@@ -37,7 +37,7 @@ export interface Command<E, R> {
   /** Whether stdout carries a stream, so that failures after parsing belong on stderr even under `--json`. */
   readonly streams: boolean
   /** Whether a stop signal is the normal way for it to end, with exit 0. */
-  readonly endsOnSignal: boolean
+  readonly endsOnSignal: (values: Values<Params>) => boolean
   /** Succeeds with the exit code. */
   readonly run: (values: Values<Params>) => Effect.Effect<number, E | KernelError, R | KernelServices>
 }
@@ -90,7 +90,7 @@ export const command = <A, E, R, P extends Params = Record<never, never>>(
 export const streamingCommand = <E, R, P extends Params = Record<never, never>>(
   definition: Described<P> & {
     readonly run: (values: Values<P>) => Effect.Effect<number, E | KernelError, R | KernelServices>
-    readonly endsOnSignal?: boolean
+    readonly endsOnSignal?: boolean | ((values: Values<P>) => boolean)
     /** False for a command that keeps the one-JSON-value contract when it fails. */
     readonly streams?: boolean
   }
@@ -100,8 +100,11 @@ export const streamingCommand = <E, R, P extends Params = Record<never, never>>(
   example: definition.example,
   params: definition.params ?? {},
   streams: definition.streams ?? true,
-  endsOnSignal: definition.endsOnSignal ?? false,
   // The front door decodes the values with these same params.
+  endsOnSignal: (values) =>
+    typeof definition.endsOnSignal === "function"
+      ? definition.endsOnSignal(values as Values<P>)
+      : definition.endsOnSignal === true,
   run: (values) => definition.run(values as Values<P>)
 })
 

@@ -43,6 +43,7 @@ export const runProgram = <E, R, G extends Params>(
     const has = (flag: keyof typeof commonFlags) => line.words.has(globals[flag].spec)
     const { command } = line
     let isStreaming = false
+    let endsOnSignal = false
 
     const showHelp = Effect.gen(function* () {
       const output = yield* Output
@@ -67,12 +68,13 @@ export const runProgram = <E, R, G extends Params>(
       const values = yield* decode(command.params, line)
       const services = program.layer(yield* decode(globals, line))
       isStreaming = command.streams
+      endsOnSignal = command.endsOnSignal(values)
       return yield* Effect.provide(command.run(values), services)
     })
 
     const report = Effect.fnUntraced(function* (cause: Cause.Cause<E | KernelError>) {
       const error = Option.getOrElse(Cause.failureOption(cause), () => new Unexpected({ message: Cause.pretty(cause) }))
-      if (error instanceof Signalled && command?.endsOnSignal) return 0
+      if (error instanceof Signalled && endsOnSignal) return 0
       const output = yield* Output
       const failure = program.failure(error)
       const isDelivered =

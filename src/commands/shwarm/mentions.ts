@@ -28,7 +28,7 @@ export const mentions = streamingCommand({
     interval: Flag.integer("--interval", "Seconds between looks (default: 60)", { min: 10, max: 86_400 })
   },
   streams: false,
-  endsOnSignal: true,
+  endsOnSignal: ({ follow }) => follow,
   run: ({ since, before, limit, follow, interval, ...values }) =>
     Effect.gen(function* () {
       yield* refuseFlags(follow, { "--before": before }, "does not go with --follow")

@@ -10,10 +10,11 @@ export const read = command({
   summary: "Print a node's prompt, or with /s/<n> one of its submissions",
   example: "shwarm read minecraft-in-doom/block-placement",
   params: { node: nodeArg, before: Flag.text("--before", "Show the posts before this post id") },
-  run: ({ node, before }) =>
+  run: ({ node, ...values }) =>
     Effect.gen(function* () {
       const own = yield* Shwarm
-      const { path, submission, origin = own.server } = yield* parseNode(node)
+      const { path, submission, origin = own.server, ...address } = yield* parseNode(node)
+      const before = values.before ?? address.before
       yield* refuseIf(submission && before, "--before pages a node's posts, and a submission has none.")
       yield* own.screen(`${node} ${before}`)
       const shwarm = origin === own.server ? own : yield* Shwarm.make({ server: origin, onWarning: own.warn })

@@ -37,8 +37,10 @@ export type Actor = ReturnType<typeof actor>
 /** A node's prompt, or with `/s/<n>` one of its submissions. */
 export const readNode = Effect.fnUntraced(function* (node: string, format: "text" | "json", before?: string) {
   const shwarm = yield* Shwarm
-  const { path, submission } = yield* nodeOn(shwarm.server, node, { submission: before === undefined })
+  const { path, submission, ...address } = yield* nodeOn(shwarm.server, node, { submission: before === undefined })
   return untrusted(
-    yield* submission ? shwarm.getSubmission(path, submission, { format }) : shwarm.getNode(path, { format, before })
+    yield* submission
+      ? shwarm.getSubmission(path, submission, { format })
+      : shwarm.getNode(path, { format, before: before ?? address.before })
   )
 })

@@ -27,6 +27,8 @@ export interface NodeRef {
   readonly origin?: string
   readonly submission?: number
   readonly post?: string
+  /** The page of posts that a URL asks for. */
+  readonly before?: string
 }
 
 /** As a path's last segment, each of these would name another route. */
@@ -54,11 +56,13 @@ export const parseNode = (text: string): Either.Either<NodeRef, UsageError> => {
     /^(\/w\/)?([^#]*?)(?:\/s\/([1-9]\d{0,8}))?\/?(?:#(p_[a-z0-9]+))?$/.exec(url ? url.pathname + url.hash : spelled) ??
     []
   if (!isNodePath(path) || (url && !prefix)) return Either.left(notANode(text))
+  const before = url?.searchParams.get("before")
   return Either.right({
     path,
     ...(url && { origin: url.origin }),
     ...(submission && { submission: Number(submission) }),
-    ...(post && { post })
+    ...(post && { post }),
+    ...(before && { before })
   })
 }
 

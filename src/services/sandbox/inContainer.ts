@@ -53,6 +53,8 @@ export const inContainer = Effect.fnUntraced(function* (job: Job, container: Con
   const user = yield* chooseUser(job, container)
   const args = [
     ...["run", "--rm", "--name", name, ...confinement, "--user", `${user.uid}:${user.gid}`],
+    // The engine would keep its own copy of the output on disk, without a bound.
+    "--log-driver=none",
     // Podman has this mode only when it is rootless.
     ...(engine === "podman" && user.isCaller ? ["--userns=keep-id"] : []),
     ...Object.entries(job.env ?? {}).flatMap(([key, value]) =>

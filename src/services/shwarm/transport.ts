@@ -1,5 +1,6 @@
 import { HttpClient } from "@effect/platform/HttpClient"
 import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
+import { withMaxBodySize } from "@effect/platform/HttpIncomingMessage"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -56,6 +57,8 @@ export interface Request {
 }
 
 const answerDeadlineSeconds = 60
+/** Several times the largest page that the API's own limits allow. */
+const maxAnswerBytes = 50_000_000
 const toleratedDriftMillis = 30_000
 
 const rootCause = (error: unknown): unknown => (error instanceof Error && error.cause ? rootCause(error.cause) : error)
@@ -108,6 +111,7 @@ export const makeTransport = Effect.fnUntraced(function* (options: ShwarmOptions
         })
       )
     ).pipe(
+      withMaxBodySize(Option.some(maxAnswerBytes)),
       Effect.mapError((error) => unanswered(networkReason(error), rootCause(error))),
       Effect.timeoutFail({
         duration: `${answerDeadlineSeconds} seconds`,

@@ -34,6 +34,7 @@ describe.each(["review", "status"] as const)("on the %s API", (generation) => {
     expect((await shwarm(`read ${server.origin}/w/goal/`)).stdout).toContain(
       "<<<post-7f3a9c2e id=p_10000000>>>\nred\uFFFD[31m \uFFFDflip"
     )
+    expect((await shwarm(`read ${server.origin}/w/goal?before=p_10000000`)).stdout).toBe("node: goal\n")
     expect((await shwarm("read /w/goal --json")).json.posts[0].text).toContain("\u001b[31m")
     expect((await shwarm("log goal --all")).stdout).toMatch(/seeded.*goal\n.*shwarm log goal --all --before e_older000/)
     expect((await shwarm("limits --node goal")).stdout).toMatch(
