@@ -21,4 +21,5 @@ export { layerEmbedded, layerMemory, trackerOver } from "./services/chaotic/embe
 export { events, eventsAfter } from "./services/chaotic/events.js"
 export { layerRemote, type RemoteOptions } from "./services/chaotic/remote.js"
 export { call, Tracker } from "./services/chaotic/Tracker.js"
+export { type WatchOptions, watch } from "./services/chaotic/watch.js"
 export { layerHttp } from "./services/Http.js"

@@ -22,6 +22,7 @@ export const root: ChaoticGroup = commands({
     config: async () => (await import("./config.js")).config,
     profile: async () => (await import("./profile.js")).profile,
     serve: async () => (await import("./serve.js")).serve,
+    mcp: async () => (await import("./mcp.js")).mcp,
     completions: async () =>
       (await import("../kernel/completions.js")).completions({ name: "chaotic", root, globals: {} })
   },

@@ -1,13 +1,21 @@
 import type { Fragment } from "@effect/sql/Statement"
 import * as Effect from "effect/Effect"
 import { invalid } from "../../schemas/chaotic/errors.js"
-import { type Event, type EventScope, type EventTarget, withEnumCase } from "../../schemas/chaotic/events.js"
+import {
+  badCursor,
+  type Event,
+  type EventFilter,
+  type EventScope,
+  type EventTarget,
+  withEnumCase
+} from "../../schemas/chaotic/events.js"
 import { requireProject, requireTeam, withinReach } from "../access.js"
 import { resolveIssue } from "../issues/lookup.js"
 import { resolveProject } from "../projects/projects.js"
 import { mapPage, page } from "../rows.js"
 import type { Handlers, Tx } from "../Tx.js"
 import { loadTeam, resolveTeamId } from "../teams/teams.js"
+import { filterConditions, resolveFilter } from "./filters.js"
 import { latestCursor } from "./wakeups.js"
 
 const batchSize = 100
@@ -24,9 +32,9 @@ const eventsIn = (tx: Tx, { team_id, ...narrower }: EventScope, rest: Fragment) 
     where ${sql.and([...ids, withinReach(tx, "e", team_id)])} ${rest}`
 }
 
-type EventRow = Event & { readonly seq: number }
+type EventRow = Omit<Event, "cursor"> & { readonly seq: number }
 
-const present = ({ seq: _seq, ...event }: EventRow): Event => event
+const present = ({ seq, ...event }: EventRow): Event => ({ ...event, cursor: String(seq) })
 
 const resolveTarget = Effect.fnUntraced(function* (tx: Tx, { kind, name }: EventTarget, team?: string) {
   if (kind === "issue") {
@@ -42,11 +50,17 @@ const resolveTarget = Effect.fnUntraced(function* (tx: Tx, { kind, name }: Event
   return { scope: { team_id, project_id: id }, label: key }
 })
 
-const eventsAfter = Effect.fnUntraced(function* (tx: Tx, scope: EventScope, after: number) {
+/** A cursor from beyond the log's end belongs to another tracker, and waiting from it would skip events unseen. */
+const readCursor = (cursor: string, latest: number) =>
+  /^\d{1,15}$/.test(cursor) && Number(cursor) <= latest ? Effect.succeed(Number(cursor)) : Effect.fail(badCursor())
+
+const eventsAfter = Effect.fnUntraced(function* (tx: Tx, scope: EventScope, cursor: string, filter?: EventFilter) {
   yield* scope.project_id ? requireProject(tx, scope.team_id, scope.project_id) : requireTeam(tx, scope.team_id)
-  const query = eventsIn(tx, scope, tx.sql`and e.seq > ${after} order by e.seq`)
+  const latest = yield* latestCursor(tx)
+  const conditions = [tx.sql`e.seq > ${yield* readCursor(cursor, latest)}`, ...filterConditions(tx, filter)]
+  const query = eventsIn(tx, scope, tx.sql`and ${tx.sql.and(conditions)} order by e.seq`)
   const { items, more } = yield* page<EventRow>(tx, query, { limit: batchSize })
-  return { events: items.map(present), cursor: String(items.at(-1)?.seq ?? after), more }
+  return { events: items.map(present), cursor: String(more ? items.at(-1)?.seq : latest), more }
 })
 
 export const handlers: Handlers<"events"> = {
@@ -58,12 +72,18 @@ export const handlers: Handlers<"events"> = {
   }),
 
   open: Effect.fnUntraced(function* (tx, target) {
-    return { ...(yield* resolveTarget(tx, target)), cursor: String(yield* latestCursor(tx)), caller_id: tx.caller.id }
+    const found = yield* resolveTarget(tx, target)
+    const latest = yield* latestCursor(tx)
+    return {
+      ...found,
+      filter: yield* resolveFilter(tx, found.scope.team_id, target),
+      cursor: String(target.since === undefined ? latest : yield* readCursor(target.since, latest)),
+      caller_id: tx.caller.id
+    }
   }),
 
-  next: Effect.fnUntraced(function* (steps, { scope, cursor, wait_ms }) {
-    if (!/^\d{1,15}$/.test(cursor)) return yield* invalid([{ loc: ["cursor"], msg: "is not a cursor of this tracker" }])
-    const look = steps.asCaller("read", (tx) => eventsAfter(tx, scope, Number(cursor)))
+  next: Effect.fnUntraced(function* (steps, { scope, filter, cursor, wait_ms }) {
+    const look = steps.asCaller("read", (tx) => eventsAfter(tx, scope, cursor, filter))
     if (wait_ms === 0) return yield* look
     // Signing up comes before looking, so that no commit can fall between the two.
     const woken = yield* (yield* steps.wakeups).register(scope)

@@ -1,3 +1,4 @@
+import * as Effect from "effect/Effect"
 import type { Document } from "../../schemas/chaotic/documents.js"
 import { uuid } from "../../schemas/uuid.js"
 import type { IssueRow } from "../issues/lookup.js"
@@ -23,28 +24,46 @@ export const recordEvent = (
   >
 ) => insert(db, "events", { id: uuid(), created_at: db.now, user_id: userId, ...event })
 
+/** How the write left its subject, for waiters' filters. */
+type State = Readonly<Record<string, string | null>>
+
+const stateOfIssue = ({ sql }: Db, id: string) =>
+  sql<State>`
+    select status as issue_status, assignee_id as issue_assignee_id,
+      (select string_agg(label_id, ' ') from issue_labels where issue_id = issues.id) as label_ids
+    from issues where id = ${id}`
+
+const stateOfDocument = ({ sql }: Db, id: string) =>
+  sql<State>`select string_agg(label_id, ' ') as label_ids from document_labels where document_id = ${id}`
+
 export const recordIssueEvent = (db: Db, userId: string | null, issue: Subject, happening: Happening) =>
-  recordEvent(db, userId, {
-    team_id: issue.team_id,
-    project_id: issue.project_id,
-    sprint_id: issue.sprint_id,
-    issue_id: issue.id,
-    issue_identifier: issue.identifier,
-    issue_title: issue.title,
-    ...happening
-  })
+  Effect.flatMap(stateOfIssue(db, issue.id), ([state]) =>
+    recordEvent(db, userId, {
+      team_id: issue.team_id,
+      project_id: issue.project_id,
+      sprint_id: issue.sprint_id,
+      issue_id: issue.id,
+      issue_identifier: issue.identifier,
+      issue_title: issue.title,
+      ...state,
+      ...happening
+    })
+  )
 
 export const recordDocumentEvent = (
   tx: Tx,
   document: Pick<Document, "id" | "team_id" | "project_id" | "sprint_id" | "title" | "icon">,
   happening: Happening
 ) =>
-  recordEvent(tx, tx.caller.id, {
-    team_id: document.team_id,
-    project_id: document.project_id,
-    sprint_id: document.sprint_id,
-    document_id: document.id,
-    document_title: document.title,
-    document_icon: document.icon,
-    ...happening
-  })
+  Effect.flatMap(stateOfDocument(tx, document.id), ([state]) =>
+    recordEvent(tx, tx.caller.id, {
+      team_id: document.team_id,
+      project_id: document.project_id,
+      sprint_id: document.sprint_id,
+      document_id: document.id,
+      document_title: document.title,
+      document_icon: document.icon,
+      ...state,
+      ...happening
+    })
+  )

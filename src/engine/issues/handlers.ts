@@ -77,8 +77,8 @@ export const handlers: Handlers<"issues"> = {
   delete: Effect.fnUntraced(function* (tx, input) {
     const issue = yield* resolveIssue(tx, input.issue)
     yield* respectLease(tx, issue)
-    yield* tx.sql`delete from issues where id = ${issue.id}`
     yield* recordIssueEvent(tx, tx.caller.id, issue, { activity_type: "deleted" })
+    yield* tx.sql`delete from issues where id = ${issue.id}`
     return { deleted: true, id: issue.id, identifier: issue.identifier }
   }),
 

@@ -1,5 +1,7 @@
 import * as Schema from "effect/Schema"
-import { NullableString, optional, pageOf, paging, Ref, Text, whole } from "./fields.js"
+import { statuses } from "./enums.js"
+import { invalid } from "./errors.js"
+import { clearable, NullableString, optional, pageOf, paging, Ref, several, Text, whole } from "./fields.js"
 import { read, steps } from "./operation.js"
 
 export const Event = Schema.suspend(() =>
@@ -19,7 +21,9 @@ export const Event = Schema.suspend(() =>
     field_name: NullableString,
     old_value: NullableString,
     new_value: NullableString,
-    sprint_name: NullableString
+    sprint_name: NullableString,
+    /** Given as `since`, it starts a wait just after this event. */
+    cursor: Schema.String
   })
 )
 export type Event = typeof Event.Type
@@ -30,9 +34,28 @@ export const EventScope = Schema.suspend(() =>
 )
 export type EventScope = typeof EventScope.Type
 
+/** Narrows a scope to the events that match every part. A null assignee is nobody. */
+export const EventFilter = Schema.suspend(() =>
+  Schema.Struct({
+    status: several(Ref),
+    assignee_id: clearable(Ref),
+    author_id: optional(Ref),
+    label_ids: several(Ref)
+  })
+)
+export type EventFilter = typeof EventFilter.Type
+
+export const badCursor = () => invalid([{ loc: ["cursor"], msg: "is not a cursor of this tracker" }])
+
 export const maxWaitMillis = 25_000
 
 const targetFields = () => ({
+  /** The cursor to start after. Without it, the wait starts now. */
+  since: optional(Text),
+  status: several(Schema.Literal(...statuses)),
+  assignee: optional(Ref),
+  author: optional(Ref),
+  label: several(Ref),
   kind: Schema.Literal("issue", "issues", "project", "team"),
   /** The issue, project or team. The last two default to the current one. */
   name: optional(Ref)
@@ -49,11 +72,17 @@ export const operations = {
   ),
   /** Finds a target, and the cursor after which its next event will come. */
   open: read(targetFields, () =>
-    Schema.Struct({ scope: EventScope, cursor: Schema.String, caller_id: Schema.String, label: Schema.String })
+    Schema.Struct({
+      scope: EventScope,
+      filter: optional(EventFilter),
+      cursor: Schema.String,
+      caller_id: Schema.String,
+      label: Schema.String
+    })
   ),
   /** The events after a cursor, oldest first. With none yet, it waits for one for up to `wait_ms`. */
   next: steps(
-    () => ({ scope: EventScope, cursor: Text, wait_ms: whole(0, maxWaitMillis) }),
+    () => ({ scope: EventScope, filter: optional(EventFilter), cursor: Text, wait_ms: whole(0, maxWaitMillis) }),
     () => Schema.Struct({ events: Schema.Array(Event), cursor: Schema.String, more: Schema.Boolean })
   )
 }
@@ -84,5 +113,6 @@ export const blankEvent: Event = {
   field_name: null,
   old_value: null,
   new_value: null,
-  sprint_name: null
+  sprint_name: null,
+  cursor: ""
 }

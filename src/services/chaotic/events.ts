@@ -5,7 +5,7 @@ import * as Option from "effect/Option"
 import * as Schedule from "effect/Schedule"
 import * as Stream from "effect/Stream"
 import type { TrackerError } from "../../schemas/chaotic/errors.js"
-import { type EventScope, type EventTarget, maxWaitMillis } from "../../schemas/chaotic/events.js"
+import { type EventFilter, type EventScope, type EventTarget, maxWaitMillis } from "../../schemas/chaotic/events.js"
 import { call } from "./Tracker.js"
 
 const isTransient = (error: TrackerError) => error._tag === "Unavailable" && error.transient === true
@@ -36,6 +36,7 @@ export const outlastingOutages = <A, R, R2 = never>(
 
 export interface Position {
   readonly scope: EventScope
+  readonly filter?: EventFilter
   readonly cursor: string
 }
 
@@ -44,20 +45,20 @@ export interface Position {
  * the stream ends after one last look that is taken when the deadline has come, so nothing before it is missed.
  */
 export const eventsAfter = <R = never>(
-  { scope, cursor }: Position,
+  { scope, filter, cursor }: Position,
   options: Patience<R> & { readonly deadline?: number } = {}
 ) =>
   Stream.paginateEffect(cursor, (cursor) =>
     Effect.gen(function* () {
       const left = (options.deadline ?? Infinity) - (yield* Clock.currentTimeMillis)
       if (left <= 0) {
-        const last = yield* call("events.next", { scope, cursor, wait_ms: 0 }).pipe(
+        const last = yield* call("events.next", { scope, filter, cursor, wait_ms: 0 }).pipe(
           Effect.catchIf(isTransient, () => Effect.succeed({ events: [], cursor, more: false }))
         )
         return [last.events, last.more ? Option.some(last.cursor) : Option.none()] as const
       }
       const next = yield* outlastingOutages(
-        call("events.next", { scope, cursor, wait_ms: maxWaitMillis }),
+        call("events.next", { scope, filter, cursor, wait_ms: maxWaitMillis }),
         options
       ).pipe(
         Effect.timeoutTo({
@@ -70,6 +71,6 @@ export const eventsAfter = <R = never>(
     })
   ).pipe(Stream.flattenIterables)
 
-/** The events of an issue, a project or a team from now on. */
+/** The events of an issue, a project or a team from now on, or from just after `since`. */
 export const events = (target: EventTarget) =>
   Stream.unwrap(Effect.map(outlastingOutages(call("events.open", target)), (position) => eventsAfter(position)))

@@ -4,7 +4,7 @@ import { streamingCommand } from "../../kernel/Command.js"
 import { Arg } from "../../kernel/Param.js"
 import { projectFlag } from "../shared.js"
 import { commands } from "../tree.js"
-import { wait, waitFlags } from "./wait.js"
+import { filterFlags, wait, waitFlags } from "./wait.js"
 
 const readIdentifier = (word: string) =>
   isIssueIdentifier(word) || isUuid(word) ? Either.right(word) : Either.left("an issue's identifier, such as APP-12")
@@ -21,7 +21,7 @@ const issue = streamingCommand({
 const issues = streamingCommand({
   summary: "Wait for an event on any issue of a project",
   example: "chaotic await issues --type created",
-  params: { name: projectFlag, ...waitFlags },
+  params: { name: projectFlag, ...waitFlags, ...filterFlags },
   run: ({ name, ...flags }) => wait({ kind: "issues", name }, flags)
 })
 
@@ -31,7 +31,8 @@ const anythingIn = (kind: "project" | "team") =>
     example: `chaotic await ${kind} --timeout 1h`,
     params: {
       name: Arg.custom(kind, `The ${kind} (default: the current one)`, "NAME", readName).optional(),
-      ...waitFlags
+      ...waitFlags,
+      ...filterFlags
     },
     run: ({ name, ...flags }) => wait({ kind, name }, flags)
   })

@@ -1,23 +1,23 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { invalid } from "../../../schemas/chaotic/errors.js"
 import {
+  badCursor,
   blankEvent,
   type Event,
   type EventScope,
   type EventTarget,
   withEnumCase
 } from "../../../schemas/chaotic/events.js"
-import { paged, timestamp } from "../../../schemas/chaotic/fields.js"
+import { normalTime, paged, timestamp } from "../../../schemas/chaotic/fields.js"
 import type { Team } from "../../../schemas/chaotic/teams.js"
-import { type Adapters, type Api, everything, path } from "./api.js"
+import { type Adapters, type Api, everything, needsOurServer, path } from "./api.js"
 import * as lookups from "./lookups.js"
 
 // The original has only a newest-first feed, so a cursor is a time on the server's own clock with the ids already
 // seen since then. No local clock is involved, and a server that lags loses nothing.
 const Cursor = Schema.parseJson(
-  Schema.Struct({ floor: Schema.Number, seen: Schema.Array(Schema.String), polls: Schema.Number })
+  Schema.Struct({ after: Schema.String, floor: Schema.Number, seen: Schema.Array(Schema.String), polls: Schema.Number })
 )
 type Cursor = typeof Cursor.Type
 
@@ -27,6 +27,25 @@ const pollMillis = 1000
 const pollsPerExistenceCheck = 3
 
 const timeOf = (event: Event) => Date.parse(event.created_at)
+
+/** The cursor that an event carries: its time and id, so that text order is the order of events. */
+const withCursor = (event: Event): Event => ({
+  ...blankEvent,
+  ...event,
+  cursor: `${normalTime(event.created_at)}_${event.id}`
+})
+
+const oldestFirst = (events: ReadonlyArray<Event>) =>
+  events.map(withCursor).sort((a, b) => (a.cursor < b.cursor ? -1 : 1))
+
+const beforeAll = "0"
+
+const readCursor = (text: string) => {
+  const floor = text === beforeAll ? 0 : Date.parse(/^(.+Z)_/.exec(text)?.[1] ?? "")
+  return Number.isNaN(floor)
+    ? Effect.mapError(Schema.decode(Cursor)(text), badCursor)
+    : Effect.succeed<Cursor>({ after: text, floor, seen: [], polls: 1 })
+}
 
 /** `skip` cannot reach far into the feed, but a larger `limit` can. */
 const feed = (api: Api, { team_id, project_id }: EventScope, limit: number) =>
@@ -45,7 +64,7 @@ const feedBackTo = Effect.fnUntraced(function* (api: Api, scope: EventScope, flo
 const cursorAfter = (recent: ReadonlyArray<Event>, previous: Omit<Cursor, "seen">) => {
   const floor = Math.max(previous.floor, recent[0] ? timeOf(recent[0]) - commitLagMillis : 0)
   const seen = recent.filter((event) => timeOf(event) >= floor).map(({ id }) => id)
-  return JSON.stringify({ floor, seen, polls: previous.polls + 1 } satisfies Cursor)
+  return JSON.stringify({ after: previous.after, floor, seen, polls: previous.polls + 1 } satisfies Cursor)
 }
 
 const resolveTarget = Effect.fnUntraced(function* (api: Api, { kind, name }: EventTarget) {
@@ -69,7 +88,7 @@ const deletion = (api: Api, issue_id: string) =>
   Effect.as(lookups.issue(api, issue_id), []).pipe(
     Effect.catchTag("NotFound", () =>
       Effect.map(Clock.currentTimeMillis, (now) => [
-        { ...blankEvent, id: issue_id, activity_type: "deleted", created_at: timestamp(now), issue_id }
+        withCursor({ ...blankEvent, id: issue_id, activity_type: "deleted", created_at: timestamp(now), issue_id })
       ])
     )
   )
@@ -84,31 +103,34 @@ export const events: Adapters<"events"> = {
     const found = yield* scope.issue_id
       ? api.all<Event>(path`/issues/${scope.issue_id}/activities`, { limit })
       : feed(api, scope, limit)
-    return paged(
-      found.map((event) => ({ ...blankEvent, ...event })),
-      paging
-    )
+    return paged(found.map(withCursor), paging)
   }),
 
   open: Effect.fnUntraced(function* (api, input) {
+    if (input.status?.length || input.label?.length || input.assignee || input.author) {
+      return yield* needsOurServer("Filtering a wait by anything but its type")
+    }
     const target = yield* resolveTarget(api, input)
-    const recent = yield* feedBackTo(api, target.scope, (newest) => newest - commitLagMillis)
-    return { ...target, cursor: cursorAfter(recent, { floor: 0, polls: 0 }), caller_id: (yield* api.me).id }
+    const newest = input.since === undefined ? yield* feedBackTo(api, target.scope, (newest) => newest) : []
+    const cursor = input.since ?? oldestFirst(newest).at(-1)?.cursor ?? beforeAll
+    yield* readCursor(cursor)
+    return { ...target, cursor, caller_id: (yield* api.me).id }
   }),
 
   next: Effect.fnUntraced(function* (api, { scope, wait_ms, ...input }) {
-    const cursor = yield* Effect.mapError(Schema.decode(Cursor)(input.cursor), () =>
-      invalid([{ loc: ["cursor"], msg: "is not a cursor of this tracker" }])
-    )
+    const cursor = yield* readCursor(input.cursor)
     yield* Effect.sleep(Math.min(wait_ms, pollMillis))
     const recent = yield* feedBackTo(api, scope, () => cursor.floor)
     const seen = new Set(cursor.seen)
-    const fresh = recent.filter((event) => !seen.has(event.id) && event.issue_id === (scope.issue_id ?? event.issue_id))
+    const fresh = oldestFirst(recent).filter(
+      (event) =>
+        event.cursor > cursor.after && !seen.has(event.id) && event.issue_id === (scope.issue_id ?? event.issue_id)
+    )
     const isCheckDue = fresh.length === 0 && (wait_ms === 0 || cursor.polls % pollsPerExistenceCheck === 0)
     const events =
       scope.issue_id && isCheckDue
         ? yield* deletion(api, scope.issue_id)
-        : fresh.reverse().map((event) => withEnumCase({ ...blankEvent, ...event }, "toLowerCase"))
+        : fresh.map((event) => withEnumCase(event, "toLowerCase"))
     return { events, cursor: cursorAfter(recent, cursor), more: false }
   })
 }

@@ -1,0 +1,28 @@
+import * as Effect from "effect/Effect"
+import { layerSelected } from "../../services/chaotic/connect.js"
+import { Host } from "../../services/Host.js"
+import { Output } from "../../services/Output.js"
+import { streamingCommand } from "../kernel/Command.js"
+import { projectFlag } from "./shared.js"
+
+export const mcp = streamingCommand({
+  summary: "Serve the tracker's tools to an MCP client on stdio",
+  example: "chaotic mcp --project APP",
+  params: { project: projectFlag },
+  endsOnSignal: true,
+  run: ({ project }) =>
+    Effect.gen(function* () {
+      const [{ serveStdio }, { definition }] = yield* Effect.promise(() =>
+        Promise.all([import("../../mcp/stdio.js"), import("../../mcp/chaotic/definition.js")])
+      )
+      yield* serveStdio(definition("stdio")).pipe(
+        Effect.provide(layerSelected({ alwaysAgent: true })),
+        // The protocol's messages go out whole, whatever the global flags say.
+        Effect.provide(Output.layer({ json: true })),
+        Effect.updateService(Host, (host) =>
+          project ? { ...host, env: { ...host.env, CHAOTIC_PROJECT: project } } : host
+        )
+      )
+      return 0
+    })
+})

@@ -1,0 +1,17 @@
+import * as Duration from "effect/Duration"
+import type { TrackerError } from "../../schemas/chaotic/errors.js"
+import { formatDuration } from "../../schemas/duration.js"
+import { dim } from "../../schemas/view.js"
+import { note } from "../../services/Output.js"
+import { Flag } from "../kernel/Param.js"
+
+// What the commands that wait have in common.
+
+export const timedOut = 124
+
+export const timeoutFlag = Flag.duration("--timeout", `Give up after this long, with exit ${timedOut}`)
+
+export const patience = {
+  onRetry: ({ message }: TrackerError, pause: Duration.Duration) =>
+    note(dim(`${message} Trying again in ${formatDuration(Duration.toSeconds(pause))}.`))
+}

@@ -1,0 +1,142 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import {
+  type IssueType,
+  issueTypeAliases,
+  issueTypes,
+  priorities,
+  sortKeys,
+  sortOrders,
+  statuses
+} from "../../schemas/chaotic/enums.js"
+import { Refused } from "../../schemas/chaotic/errors.js"
+import { whole } from "../../schemas/chaotic/fields.js"
+import { call } from "../../services/chaotic/Tracker.js"
+import {
+  flag,
+  identifier,
+  jsonTool,
+  limit,
+  maybe,
+  maybeText,
+  project,
+  projectIn,
+  type TeamField,
+  text,
+  withDefault,
+  wrapped
+} from "./fields.js"
+
+const status = Schema.Literal(...statuses)
+const priority = Schema.Literal(...priorities)
+const estimate = maybe(whole(0, 100))
+const description = maybeText("Markdown")
+
+/** A word that is no type is passed on, for the contract to refuse. */
+export const issueTypeOf = (word: string) => {
+  const spelled = word.trim().toLowerCase()
+  return (Object.hasOwn(issueTypeAliases, spelled) ? issueTypeAliases[spelled] : spelled) as IssueType
+}
+
+export const labelsOf = (list: string | undefined) => list?.split(",").flatMap((name) => name.trim() || [])
+
+export const issueTools = (team: TeamField) => ({
+  issue_list: jsonTool({
+    description: "List or search issues. To find work to start, use issue_ready or issue_next.",
+    readOnly: true,
+    input: Schema.Struct({
+      status: maybe(Schema.Array(status)),
+      priority: maybe(Schema.Array(priority)),
+      assignee: maybeText("me, unassigned, or a name"),
+      label: maybeText("Names, comma-separated; all must match"),
+      search: maybeText("Text in the title, description or identifier"),
+      epic: maybeText("Only this issue's children"),
+      project,
+      all_projects: flag,
+      limit: limit(50, 500),
+      sort_by: withDefault(Schema.Literal(...sortKeys.filter((key) => key !== "random")), "updated"),
+      order: withDefault(Schema.Literal(...sortOrders), "desc"),
+      ...team
+    }),
+    run: ({ epic, label, search, ...filters }) =>
+      Effect.map(
+        call("issues.list", { ...filters, parent: epic, label: labelsOf(label), search: search || undefined }),
+        wrapped("issues")
+      )
+  }),
+
+  issue_view: jsonTool({
+    description: "Read an issue with its comments, sub-issues and links.",
+    readOnly: true,
+    input: Schema.Struct({ identifier }),
+    run: ({ identifier }) => call("issues.show", { issue: identifier })
+  }),
+
+  issue_create: jsonTool({
+    description: "Create an issue.",
+    input: Schema.Struct({
+      title: Schema.String,
+      description,
+      status: withDefault(status, "backlog"),
+      priority: withDefault(priority, "no_priority"),
+      issue_type: withDefault(text(issueTypes.join(", ")), "task"),
+      estimate,
+      project,
+      parent: maybeText("The issue that it is part of"),
+      ...team
+    }),
+    run: ({ team, issue_type, ...fields }) =>
+      Effect.flatMap(projectIn(team, fields.project), (project) =>
+        call("issues.create", { ...fields, project, issue_type: issueTypeOf(issue_type) })
+      )
+  }),
+
+  issue_update: jsonTool({
+    description: "Change an issue's fields.",
+    input: Schema.Struct({
+      identifier,
+      status: maybe(status),
+      priority: maybe(priority),
+      estimate,
+      title: maybeText(),
+      description,
+      assignee: maybeText("me, a name, or unassigned to clear")
+    }),
+    run: ({ identifier, ...changes }) =>
+      Object.keys(changes).length === 0
+        ? new Refused({ code: "no_changes", message: "Nothing to change: no fields were given." })
+        : call("issues.update", { issue: identifier, ...changes })
+  }),
+
+  issue_comment: jsonTool({
+    description: "Comment on an issue, and optionally hand it to someone.",
+    input: Schema.Struct({ identifier, content: text("Markdown"), assign_to: maybeText("me or a name") }),
+    run: ({ identifier, ...comment }) => call("comments.create", { issue: identifier, ...comment })
+  }),
+
+  issue_start: jsonTool({
+    description: "Claim an issue and start it. Calling it again renews the lease.",
+    input: Schema.Struct({ identifier, lease_seconds: maybe(whole(1)) }),
+    run: ({ identifier, ...lease }) => call("issues.claim", { issue: identifier, ...lease })
+  }),
+
+  issue_close: jsonTool({
+    description: "Mark an issue as done. A refusal says what is still needed.",
+    input: Schema.Struct({ identifier }),
+    run: ({ identifier }) => call("issues.move", { issue: identifier, status: "done" })
+  }),
+
+  issue_ready: jsonTool({
+    description: "List the unblocked, unassigned issues that can be started now, best first.",
+    readOnly: true,
+    input: Schema.Struct({
+      mine: flag,
+      include_assigned: flag,
+      project,
+      all_projects: flag,
+      limit: limit(20, 500),
+      ...team
+    }),
+    run: (filters) => Effect.map(call("issues.ready", filters), wrapped("issues"))
+  })
+})
