@@ -30,7 +30,14 @@ export type Event = typeof Event.Type
 
 /** The events that have each of these ids. */
 export const EventScope = Schema.suspend(() =>
-  Schema.Struct({ team_id: Ref, project_id: optional(Ref), issue_id: optional(Ref) })
+  Schema.Struct({
+    team_id: Ref,
+    project_id: optional(Ref),
+    issue_id: optional(Ref),
+    document_id: optional(Ref),
+    /** Only the events of issues, or only those of documents. */
+    only: optional(Schema.Literal("issue", "document"))
+  })
 )
 export type EventScope = typeof EventScope.Type
 
@@ -47,6 +54,12 @@ export type EventFilter = typeof EventFilter.Type
 
 export const badCursor = () => invalid([{ loc: ["cursor"], msg: "is not a cursor of this tracker" }])
 
+/** Whether an event is the deletion of what a scope is about, or of the project that holds it. */
+export const endsScope = (scope: EventScope, { activity_type, issue_id, document_id }: Event) =>
+  (activity_type === "deleted" && issue_id === scope.issue_id) ||
+  (activity_type === "doc_deleted" && document_id === scope.document_id) ||
+  (activity_type === "project_deleted" && scope.project_id !== undefined)
+
 export const maxWaitMillis = 25_000
 
 const targetFields = () => ({
@@ -56,8 +69,8 @@ const targetFields = () => ({
   assignee: optional(Ref),
   author: optional(Ref),
   label: several(Ref),
-  kind: Schema.Literal("issue", "issues", "project", "team"),
-  /** The issue, project or team. The last two default to the current one. */
+  kind: Schema.Literal("issue", "issues", "doc", "docs", "project", "team"),
+  /** The issue, document, project or team. The last two default to the current one. */
   name: optional(Ref)
 })
 
