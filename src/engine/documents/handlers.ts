@@ -7,6 +7,7 @@ import { isAdmin, requireAuthor, withinReach } from "../access.js"
 import { recordDocumentEvent } from "../events/record.js"
 import { presentIssues, resolveIssue, selectIssues } from "../issues/lookup.js"
 import { page } from "../rows.js"
+import { resolveSprint } from "../sprints/sprints.js"
 import type { Handlers, InputTo, Tx } from "../Tx.js"
 import { resolveTeamId } from "../teams/teams.js"
 import { commentHandlers, commentsOn } from "./comments.js"
@@ -35,7 +36,11 @@ export const handlers: Handlers<"documents"> = {
   list: Effect.fnUntraced(function* (tx, input) {
     const teamId = yield* resolveTeamId(tx, input.team)
     const projectId = yield* chosenProjectId(tx, teamId, input.project, input.all_projects === true)
-    const names = yield* documentNames(tx, teamId, projectId ? [tx.sql`d.project_id = ${projectId}`] : [])
+    const sprint = input.sprint === undefined ? undefined : yield* resolveSprint(tx, input.sprint, input.project)
+    const names = yield* documentNames(tx, teamId, [
+      ...(projectId ? [tx.sql`d.project_id = ${projectId}`] : []),
+      ...(sprint ? [tx.sql`d.sprint_id = ${sprint.id}`] : [])
+    ])
     const sought = fold(input.search ?? "")
     const { items, more } = paged(
       names.filter(({ title }) => fold(title).includes(sought)),

@@ -2,14 +2,17 @@ import * as Effect from "effect/Effect"
 import { Refused } from "../../schemas/chaotic/errors.js"
 import { asReference } from "../access.js"
 import { resolveProject } from "../projects/projects.js"
+import { resolveSprint, resolveSprintId } from "../sprints/sprints.js"
 import type { Tx } from "../Tx.js"
+
+const ofAnotherTeam = (name: string) => new Refused({ code: "other_team", message: `${name} belongs to another team.` })
 
 /** The id of the named project, which must be the team's. */
 export const projectIdIn = (tx: Tx, teamId: string, ref: string | undefined) =>
   resolveProject(tx, ref, teamId).pipe(
     Effect.filterOrFail(
       ({ team_id }) => team_id === teamId,
-      ({ key }) => new Refused({ code: "other_team", message: `The project ${key} belongs to another team.` })
+      ({ key }) => ofAnotherTeam(key)
     ),
     Effect.map(({ id }) => id)
   )
@@ -24,3 +27,16 @@ export const chosenProjectId = (tx: Tx, teamId: string, ref: string | undefined,
           () => Effect.succeed(null)
         )
       )
+
+/** A project's document takes a sprint of that project; the whole team's takes any of the team's. */
+export const sprintIdFor = Effect.fnUntraced(function* (
+  tx: Tx,
+  teamId: string,
+  projectId: string | null,
+  ref: string | null | undefined
+) {
+  if (projectId !== null) return yield* resolveSprintId(tx, projectId, ref)
+  if (!ref || ref.toLowerCase() === "none") return ref === undefined ? undefined : null
+  const sprint = yield* asReference(resolveSprint(tx, ref))
+  return sprint.team_id === teamId ? sprint.id : yield* ofAnotherTeam(sprint.identifier)
+})

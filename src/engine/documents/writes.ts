@@ -6,10 +6,11 @@ import { asReference } from "../access.js"
 import { recordDocumentEvent } from "../events/record.js"
 import { resolveLabels } from "../labels/labels.js"
 import { insert, nextNumber, update } from "../rows.js"
+import { loadSprint } from "../sprints/sprints.js"
 import type { InputTo, Tx } from "../Tx.js"
 import { resolveTeamId } from "../teams/teams.js"
 import { documentCounter, loadDocument, resolveDocument } from "./lookup.js"
-import { chosenProjectId, projectIdIn } from "./placement.js"
+import { chosenProjectId, projectIdIn, sprintIdFor } from "./placement.js"
 
 const keepRevision = (tx: Tx, { id, title, content }: Document) =>
   tx.sql`
@@ -27,10 +28,11 @@ export const createDocument = Effect.fnUntraced(function* (tx: Tx, input: InputT
     const message = "An agent must give its document an icon."
     return yield* new Refused({ code: "icon_required", message, hint: "Pass an emoji, as in: --icon 📝" })
   }
+  const sprint_id = yield* sprintIdFor(tx, team_id, project_id, input.sprint)
   const id = uuid()
   const number = yield* nextNumber(tx, team_id, documentCounter)
   const origin = { author_id: tx.caller.id, created_at: tx.now, updated_at: tx.now }
-  yield* insert(tx, "documents", { id, team_id, number, project_id, title, content, icon, ...origin })
+  yield* insert(tx, "documents", { id, team_id, number, project_id, sprint_id, title, content, icon, ...origin })
   const document = yield* loadDocument(tx, id)
   yield* keepRevision(tx, document)
   yield* recordDocumentEvent(tx, document, { activity_type: "doc_created" })
@@ -51,8 +53,14 @@ export const updateDocument = Effect.fnUntraced(function* (tx: Tx, input: InputT
   if (Object.values(fields).every((value) => value === undefined)) return yield* loadDocument(tx, id)
 
   const { project, sprint, ...text } = fields
-  const project_id = project && (yield* asReference(projectIdIn(tx, team_id, project)))
-  yield* update(tx, "documents", id, { ...text, project_id, updated_at: tx.now })
+  const project_id =
+    project === undefined ? before.project_id : project && (yield* asReference(projectIdIn(tx, team_id, project)))
+  const isStranded =
+    project_id !== null &&
+    before.sprint_id !== null &&
+    (yield* loadSprint(tx, before.sprint_id)).project_id !== project_id
+  const sprint_id = isStranded && sprint === undefined ? null : yield* sprintIdFor(tx, team_id, project_id, sprint)
+  yield* update(tx, "documents", id, { ...text, project_id, sprint_id, updated_at: tx.now })
   const after = yield* loadDocument(tx, id)
   if (after.title !== before.title || (after.content ?? "") !== (before.content ?? "")) yield* keepRevision(tx, after)
   yield* recordDocumentEvent(tx, after, { activity_type: "doc_updated" })

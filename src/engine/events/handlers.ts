@@ -21,9 +21,10 @@ import { latestCursor } from "./wakeups.js"
 const batchSize = 100
 
 /** The scope's events that the caller may see, shown with each issue's present title while it has one. */
-const eventsIn = (tx: Tx, { team_id, ...narrower }: EventScope, rest: Fragment) => {
+const eventsIn = (tx: Tx, { team_id, only, ...narrower }: EventScope, rest: Fragment) => {
   const { sql } = tx
   const ids = Object.entries(narrower).flatMap(([column, id]) => (id ? [sql`e.${sql(column)} = ${id}`] : []))
+  if (only) ids.push(sql`e.${sql(`${only}_id`)} is not null`)
   return sql`
     select e.id, e.activity_type, e.created_at, e.user_id, u.name as user_name, u.email as user_email,
       e.issue_id, e.issue_identifier, coalesce(i.title, e.issue_title) as issue_title,
@@ -42,24 +43,52 @@ const resolveTarget = Effect.fnUntraced(function* (tx: Tx, { kind, name }: Event
     const { team_id, project_id, id, identifier } = yield* resolveIssue(tx, name)
     return { scope: { team_id, project_id, issue_id: id }, label: identifier }
   }
+  if (kind === "doc") {
+    const { resolveDocument } = yield* Effect.promise(() => import("../documents/lookup.js"))
+    const { team_id, id, identifier, title } = yield* resolveDocument(tx, name ?? "")
+    return { scope: { team_id, document_id: id }, label: `${identifier} (${title})` }
+  }
+  if (kind === "docs") {
+    return { scope: { team_id: yield* resolveTeamId(tx), only: "document" as const }, label: "the team's documents" }
+  }
   if (kind === "team") {
     const { id, name: label } = yield* loadTeam(tx, yield* resolveTeamId(tx, name))
     return { scope: { team_id: id }, label }
   }
   const { team_id, id, key } = yield* resolveProject(tx, name, team)
-  return { scope: { team_id, project_id: id }, label: key }
+  return { scope: { team_id, project_id: id, only: kind === "issues" ? ("issue" as const) : undefined }, label: key }
 })
 
 /** A cursor from beyond the log's end belongs to another tracker, and waiting from it would skip events unseen. */
 const readCursor = (cursor: string, latest: number) =>
   /^\d{1,15}$/.test(cursor) && Number(cursor) <= latest ? Effect.succeed(Number(cursor)) : Effect.fail(badCursor())
 
+/** A project's deletion is logged once, and concerns every scope inside it. */
+const projectDeletion = Effect.fnUntraced(function* (tx: Tx, { team_id, project_id }: EventScope, after: number) {
+  if (!project_id || (yield* tx.sql`select 1 from projects where id = ${project_id}`).length > 0) return []
+  const rest = tx.sql`and e.seq > ${after} and e.activity_type = 'project_deleted'`
+  return yield* tx.sql<EventRow>`${eventsIn(tx, { team_id, project_id }, rest)}`
+})
+
+/** The original's feed has enum values in upper case, and nothing on a document but its name while it exists. */
+const asInFeed = (event: Event): Event =>
+  event.document_id === null
+    ? withEnumCase(event, "toUpperCase")
+    : {
+        ...event,
+        document_id: event.activity_type === "doc_deleted" ? null : event.document_id,
+        field_name: null,
+        new_value: null
+      }
+
 const eventsAfter = Effect.fnUntraced(function* (tx: Tx, scope: EventScope, cursor: string, filter?: EventFilter) {
   yield* scope.project_id ? requireProject(tx, scope.team_id, scope.project_id) : requireTeam(tx, scope.team_id)
   const latest = yield* latestCursor(tx)
-  const conditions = [tx.sql`e.seq > ${yield* readCursor(cursor, latest)}`, ...filterConditions(tx, filter)]
+  const after = yield* readCursor(cursor, latest)
+  const conditions = [tx.sql`e.seq > ${after}`, ...filterConditions(tx, filter)]
   const query = eventsIn(tx, scope, tx.sql`and ${tx.sql.and(conditions)} order by e.seq`)
-  const { items, more } = yield* page<EventRow>(tx, query, { limit: batchSize })
+  const { items: found, more } = yield* page<EventRow>(tx, query, { limit: batchSize })
+  const items = more ? found : [...found, ...(yield* projectDeletion(tx, scope, found.at(-1)?.seq ?? after))]
   return { events: items.map(present), cursor: String(more ? items.at(-1)?.seq : latest), more }
 })
 
@@ -68,7 +97,7 @@ export const handlers: Handlers<"events"> = {
     const kind = input.issue ? "issue" : input.project ? "project" : "team"
     const { scope } = yield* resolveTarget(tx, { kind, name: input[kind] }, input.team)
     const rows = yield* page<EventRow>(tx, eventsIn(tx, scope, tx.sql`order by e.seq desc`), input)
-    return mapPage(rows, (row) => withEnumCase(present(row), "toUpperCase"))
+    return mapPage(rows, (row) => asInFeed(present(row)))
   }),
 
   open: Effect.fnUntraced(function* (tx, target) {

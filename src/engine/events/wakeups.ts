@@ -36,7 +36,8 @@ export const startWakeups = Effect.fnUntraced(function* (store: Store, asNobody:
       latest === seen || waiters.size === 0
         ? []
         : yield* db.sql<Place>`
-            select distinct team_id, project_id, sprint_id, issue_id, document_id from events where seq > ${seen ?? latest - 1}`
+            select distinct team_id, project_id, sprint_id, issue_id, document_id, activity_type
+            from events where seq > ${seen ?? latest - 1}`
     const [lease] = yield* db.sql<{ ends: string }>`
       select lease_expires_at as ends from issues where lease_expires_at is not null order by lease_expires_at limit 1`
     return { latest, places, leaseEnds: lease ? Date.parse(lease.ends) : Infinity }
@@ -46,9 +47,11 @@ export const startWakeups = Effect.fnUntraced(function* (store: Store, asNobody:
     yield* changed.close
     const { latest, places, leaseEnds } = yield* asNobody("read", look)
     seen = latest
+    // These are rare, and end waits whose scope they do not name.
+    const wakesAll = places.some(({ activity_type }) => /^(project|team)_deleted$/.test(activity_type ?? ""))
     for (const { scope, woken } of waiters) {
-      const ids = Object.entries(scope).filter(([, id]) => id !== undefined)
-      if (places.some((place) => ids.every(([column, id]) => place[column] === id)))
+      const ids = Object.entries(scope).filter(([column, id]) => column.endsWith("_id") && id !== undefined)
+      if (wakesAll || places.some((place) => ids.every(([column, id]) => place[column] === id)))
         Deferred.unsafeDone(woken, Exit.void)
     }
     return leaseEnds - (yield* Clock.currentTimeMillis)

@@ -18,7 +18,7 @@ const activityTypes: Readonly<Record<string, ReadonlyArray<string>>> = {
   commented: ["commented", "doc_commented"],
   created: ["created", "doc_created"],
   updated: ["updated", "doc_updated"],
-  deleted: ["deleted", "doc_deleted"],
+  deleted: ["deleted", "doc_deleted", "project_deleted"],
   attested: ["ritual_attested"],
   approved: ["ritual_approved"],
   email_failed: ["email_delivery_failed"],

@@ -64,20 +64,14 @@ export const pickMember = (members: ReadonlyArray<Member>, ref: string) => {
   return Either.map(picker("member", byUser, "See: chaotic team members")(users, ref), ({ member }) => member)
 }
 
-export const isDocumentNumber = (text: string) => /^D-\d+$/i.test(text)
-
-export const pickDocument = (
-  documents: ReadonlyArray<{ readonly id: string; readonly identifier?: string; readonly title: string }>,
+export const pickDocument = <A extends { readonly id: string; readonly identifier?: string; readonly title: string }>(
+  documents: ReadonlyArray<A>,
   ref: string
-) =>
-  picker<Keyed>(
-    "document",
-    [byId, byKey, byName, byIdPrefix],
-    "See: chaotic doc list --all"
-  )(
-    documents.map(({ id, identifier = id, title }) => ({ id, key: identifier, name: title })),
-    ref
-  )
+) => {
+  const named = documents.map((it) => ({ id: it.id, key: it.identifier ?? it.id, name: it.title, it }))
+  const pick = picker<Keyed>("document", [byId, byKey, byName, byIdPrefix], "See: chaotic doc list --all")
+  return Either.map(pick(named, ref), ({ it }) => it)
+}
 
 export const isIssueIdentifier = (text: string) => /^[a-z0-9][a-z0-9-]{0,30}-\d{1,15}$/i.test(text)
 

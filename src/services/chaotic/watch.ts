@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { NotFound } from "../../schemas/chaotic/errors.js"
-import { blankEvent, type Event, type EventTarget } from "../../schemas/chaotic/events.js"
+import { blankEvent, type Event, type EventTarget, endsScope } from "../../schemas/chaotic/events.js"
 import { isAnyType, isNamedBy } from "../../schemas/chaotic/eventTypes.js"
 import { eventsAfter, outlastingOutages, type Patience } from "./events.js"
 import { call } from "./Tracker.js"
@@ -25,7 +25,7 @@ export const watch = Effect.fnUntraced(function* <E = never, R = never, R2 = nev
   const { label, caller_id, ...position } = yield* outlastingOutages(call("events.open", target), options)
   const progress = { cursor: position.cursor, ownEvents: 0 }
 
-  const endsTarget = (event: Event) => event.activity_type === "deleted" && event.issue_id === position.scope.issue_id
+  const endsTarget = (event: Event) => endsScope(position.scope, event)
 
   const wakes = Effect.fnUntraced(function* (event: Event) {
     const isWanted = isNamedBy(types, event.activity_type) || (isAnyType(types) && !endsTarget(event))

@@ -25,6 +25,20 @@ const issues = streamingCommand({
   run: ({ name, ...flags }) => wait({ kind: "issues", name }, flags)
 })
 
+const doc = streamingCommand({
+  summary: "Wait for an event on one document",
+  example: "chaotic await doc D-91 --type commented",
+  params: { name: Arg.custom("document", "The document's number, title or id", "NAME", readName), ...waitFlags },
+  run: ({ name, ...flags }) => wait({ kind: "doc", name }, flags)
+})
+
+const docs = streamingCommand({
+  summary: "Wait for an event on any document of the team",
+  example: "chaotic await docs --type created",
+  params: { ...waitFlags, author: filterFlags.author, label: filterFlags.label },
+  run: (flags) => wait({ kind: "docs" }, flags)
+})
+
 const anythingIn = (kind: "project" | "team") =>
   streamingCommand({
     summary: `Wait for any event in a ${kind}`,
@@ -39,5 +53,5 @@ const anythingIn = (kind: "project" | "team") =>
 
 export const awaitGroup = commands({
   summary: "Block until something happens, print it and exit",
-  children: { issue, issues, project: anythingIn("project"), team: anythingIn("team") }
+  children: { issue, issues, doc, docs, project: anythingIn("project"), team: anythingIn("team") }
 })

@@ -72,9 +72,16 @@ const resolveTarget = Effect.fnUntraced(function* (api: Api, { kind, name }: Eve
     const team = yield* api.get<Team>(path`/teams/${yield* lookups.teamId(api, name)}`)
     return { scope: { team_id: team.id }, label: team.name }
   }
+  if (kind === "doc") {
+    const { team_id, id, title } = yield* lookups.document(api, name ?? "")
+    return { scope: { team_id, document_id: id }, label: title }
+  }
+  if (kind === "docs") {
+    return { scope: { team_id: yield* lookups.teamId(api), only: "document" as const }, label: "the team's documents" }
+  }
   if (kind !== "issue") {
     const { team_id, id, key } = yield* lookups.project(api, name)
-    return { scope: { team_id, project_id: id }, label: key }
+    return { scope: { team_id, project_id: id, only: kind === "issues" ? ("issue" as const) : undefined }, label: key }
   }
   const { id, project_id, identifier } = yield* lookups.issue(api, name ?? "")
   return {
@@ -83,15 +90,27 @@ const resolveTarget = Effect.fnUntraced(function* (api: Api, { kind, name }: Eve
   }
 })
 
-/** Deleting an issue leaves no trace in the original's feed, so the event is made here. */
-const deletion = (api: Api, issue_id: string) =>
-  Effect.as(lookups.issue(api, issue_id), []).pipe(
+/** The original's feed keeps no trace of which issue, document or project was deleted, so the event is made here. */
+const deletion = (api: Api, { issue_id, document_id, project_id = "" }: EventScope) => {
+  const [activity_type, id, collection] = issue_id
+    ? ["deleted", issue_id, "issues"]
+    : document_id
+      ? ["doc_deleted", document_id, "documents"]
+      : ["project_deleted", project_id, "projects"]
+  const ids = { id, issue_id: issue_id ?? null, document_id: document_id ?? null }
+  return Effect.as(api.get(path`/${collection}/${id}`), []).pipe(
     Effect.catchTag("NotFound", () =>
       Effect.map(Clock.currentTimeMillis, (now) => [
-        withCursor({ ...blankEvent, id: issue_id, activity_type: "deleted", created_at: timestamp(now), issue_id })
+        withCursor({ ...blankEvent, ...ids, activity_type, created_at: timestamp(now) })
       ])
     )
   )
+}
+
+const isIn = ({ issue_id, document_id, only }: EventScope, event: Event) =>
+  event.issue_id === (issue_id ?? event.issue_id) &&
+  event.document_id === (document_id ?? event.document_id) &&
+  (only === undefined || (only === "document") === event.activity_type.startsWith("doc_"))
 
 export const events: Adapters<"events"> = {
   list: Effect.fnUntraced(function* (api, { team, project, issue, ...paging }) {
@@ -120,16 +139,19 @@ export const events: Adapters<"events"> = {
   next: Effect.fnUntraced(function* (api, { scope, wait_ms, ...input }) {
     const cursor = yield* readCursor(input.cursor)
     yield* Effect.sleep(Math.min(wait_ms, pollMillis))
-    const recent = yield* feedBackTo(api, scope, () => cursor.floor)
+    const recent = yield* feedBackTo(api, scope, () => cursor.floor).pipe(
+      Effect.catchTag("NotFound", () => Effect.succeed(undefined))
+    )
+    // The feed of a deleted project is gone with it.
+    if (recent === undefined) return { events: yield* deletion(api, scope), cursor: input.cursor, more: false }
     const seen = new Set(cursor.seen)
     const fresh = oldestFirst(recent).filter(
-      (event) =>
-        event.cursor > cursor.after && !seen.has(event.id) && event.issue_id === (scope.issue_id ?? event.issue_id)
+      (event) => event.cursor > cursor.after && !seen.has(event.id) && isIn(scope, event)
     )
     const isCheckDue = fresh.length === 0 && (wait_ms === 0 || cursor.polls % pollsPerExistenceCheck === 0)
     const events =
-      scope.issue_id && isCheckDue
-        ? yield* deletion(api, scope.issue_id)
+      (scope.issue_id ?? scope.document_id) && isCheckDue
+        ? yield* deletion(api, scope)
         : fresh.map((event) => withEnumCase(event, "toLowerCase"))
     return { events, cursor: cursorAfter(recent, cursor), more: false }
   })

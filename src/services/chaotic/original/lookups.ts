@@ -1,12 +1,13 @@
 import * as Effect from "effect/Effect"
 import type { Agent } from "../../../schemas/chaotic/agents.js"
+import type { Document } from "../../../schemas/chaotic/documents.js"
 import { noProject, noTeam } from "../../../schemas/chaotic/errors.js"
 import type { Issue } from "../../../schemas/chaotic/issues.js"
 import type { Label } from "../../../schemas/chaotic/labels.js"
 import * as Names from "../../../schemas/chaotic/names.js"
 import type { Project } from "../../../schemas/chaotic/projects.js"
 import type { Member, Team } from "../../../schemas/chaotic/teams.js"
-import { type Api, path } from "./api.js"
+import { type Api, needsOurServer, path } from "./api.js"
 
 export const teamId = Effect.fnUntraced(function* (api: Api, named?: string) {
   const ref = named ?? api.session.team
@@ -60,3 +61,12 @@ export const assigneeId = (api: Api, inProject: string, ref: string | null | und
 }
 
 export const labels = (api: Api, team: string) => api.all<Label>(path`/teams/${team}/labels`)
+
+export const document = Effect.fnUntraced(function* (api: Api, typed: string) {
+  const ref = typed.trim()
+  if (Names.isUuid(ref)) return yield* api.get<Document>(path`/documents/${ref}`)
+  const all = yield* api.all<Document>(path`/teams/${yield* teamId(api)}/documents`)
+  return yield* Effect.mapError(Names.pickDocument(all, ref), (error) =>
+    error._tag === "NotFound" && /^D-\d+$/i.test(ref) ? needsOurServer("A document's number") : error
+  )
+})
