@@ -12,6 +12,7 @@ export const handlers: { readonly [R in Resource]: () => Promise<Handlers<R>> } 
   invitations: async () => (await import("./invitations/handlers.js")).handlers,
   issues: async () => (await import("./issues/handlers.js")).handlers,
   labels: async () => (await import("./labels/handlers.js")).handlers,
+  loginLinks: async () => (await import("./loginLinks/handlers.js")).handlers,
   members: async () => (await import("./members/handlers.js")).handlers,
   projects: async () => (await import("./projects/handlers.js")).handlers,
   relations: async () => (await import("./relations/handlers.js")).handlers,

@@ -7,6 +7,7 @@ import { resolveIssue } from "../issues/lookup.js"
 import { linkMentionedIssues } from "../relations/mentions.js"
 import { page } from "../rows.js"
 import type { Handlers, Tx } from "../Tx.js"
+import { requireUnchanged } from "../unchanged.js"
 import { addComment, commentsOf } from "./comments.js"
 import { recentComments } from "./recent.js"
 
@@ -37,6 +38,7 @@ export const handlers: Handlers<"comments"> = {
 
   update: Effect.fnUntraced(function* (tx, { content, ...input }) {
     const { issue, comment } = yield* resolveOwnComment(tx, input)
+    yield* requireUnchanged("the comment", comment, input.expected)
     yield* tx.sql`update comments set content = ${content}, updated_at = ${tx.now} where issue_id = ${issue.id} and id = ${comment.id}`
     yield* linkMentionedIssues(tx, issue, content)
     return { ...comment, content, updated_at: tx.now }

@@ -7,6 +7,7 @@ import { recordDocumentEvent } from "../events/record.js"
 import { notifyMentioned } from "../inbox/notify.js"
 import { insert, page } from "../rows.js"
 import type { Db, Handlers, InputTo, Tx } from "../Tx.js"
+import { requireUnchanged } from "../unchanged.js"
 import { resolveDocument } from "./lookup.js"
 
 /** Oldest first; or just the one with `commentId`. */
@@ -46,6 +47,7 @@ export const commentHandlers: Pick<Handlers<"documents">, "comments" | "comment"
 
   editComment: Effect.fnUntraced(function* (tx, { content, ...input }) {
     const comment = yield* resolveOwnComment(tx, input)
+    yield* requireUnchanged("the comment", comment, input.expected)
     yield* tx.sql`
       update document_comments set content = ${content}, updated_at = ${tx.now}
       where document_id = ${comment.document_id} and id = ${comment.id}`

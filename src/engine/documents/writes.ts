@@ -9,6 +9,7 @@ import { insert, nextNumber, update } from "../rows.js"
 import { loadSprint } from "../sprints/sprints.js"
 import type { InputTo, Tx } from "../Tx.js"
 import { resolveTeamId } from "../teams/teams.js"
+import { requireUnchanged } from "../unchanged.js"
 import { documentCounter, loadDocument, resolveDocument } from "./lookup.js"
 import { chosenProjectId, projectIdIn, sprintIdFor } from "./placement.js"
 
@@ -40,8 +41,9 @@ export const createDocument = Effect.fnUntraced(function* (tx: Tx, input: InputT
 })
 
 export const updateDocument = Effect.fnUntraced(function* (tx: Tx, input: InputTo<"documents", "update">) {
-  const { document: ref, add_labels, remove_labels, ...fields } = input
+  const { document: ref, add_labels, remove_labels, expected, ...fields } = input
   const before = yield* resolveDocument(tx, ref)
+  yield* requireUnchanged("the document", before, expected)
   const { id, team_id } = before
   for (const label of yield* resolveLabels(tx, team_id, add_labels)) {
     yield* tx.sql`insert into document_labels (document_id, label_id) values (${id}, ${label.id}) on conflict do nothing`

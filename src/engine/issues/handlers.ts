@@ -8,9 +8,11 @@ import { recordIssueEvent } from "../events/record.js"
 import { addRelation, relationsOf } from "../relations/relations.js"
 import { page } from "../rows.js"
 import type { Handlers, Tx } from "../Tx.js"
+import { requireUnchanged } from "../unchanged.js"
 import { createIssue } from "./create.js"
 import { findRevision, revisionsOf } from "./description.js"
 import { type Edit, editIssue } from "./edit.js"
+import { listHeld } from "./held.js"
 import { holdsLease, respectLease } from "./leases.js"
 import { listChildren, listIssues, listReady } from "./list.js"
 import { type IssueRow, loadIssue, presentIssue, reloadIssue, resolveIssue } from "./lookup.js"
@@ -21,6 +23,7 @@ const edited = (tx: Tx, issue: IssueRow, edit: Edit) =>
 export const handlers: Handlers<"issues"> = {
   list: listIssues,
   ready: listReady,
+  held: listHeld,
   create: createIssue,
 
   get: (tx, { issue }) => Effect.flatMap(resolveIssue(tx, issue), (row) => presentIssue(tx, row)),
@@ -39,8 +42,9 @@ export const handlers: Handlers<"issues"> = {
 
   children: (tx, input) => Effect.flatMap(resolveIssue(tx, input.issue), ({ id }) => listChildren(tx, id, input)),
 
-  update: Effect.fnUntraced(function* (tx, { issue: ref, comment, ...edit }) {
+  update: Effect.fnUntraced(function* (tx, { issue: ref, comment, expected, ...edit }) {
     const issue = yield* resolveIssue(tx, ref)
+    yield* requireUnchanged(issue.identifier, issue, expected)
     const result = yield* edited(tx, issue, edit)
     if (comment !== undefined) yield* addComment(tx, { ...issue, ...result }, comment)
     return result

@@ -8,6 +8,7 @@ import { update } from "../rows.js"
 import type { Handlers, InputTo, Tx } from "../Tx.js"
 import { resolveUserId } from "../teams/people.js"
 import { resolveTeamId } from "../teams/teams.js"
+import { requireUnchanged } from "../unchanged.js"
 import { addProject, loadProject, projectsOf, resolveProject } from "./projects.js"
 
 /** Whether the changes would let through work that the project's rules now stop. */
@@ -36,8 +37,9 @@ export const handlers: Handlers<"projects"> = {
     return yield* addProject(tx, teamId, { ...project, lead_id: yield* resolveLead(tx, teamId, project.lead_id) })
   }),
 
-  update: Effect.fnUntraced(function* (tx, { project: ref, ...changes }) {
+  update: Effect.fnUntraced(function* (tx, { project: ref, expected, ...changes }) {
     const project = yield* resolveProject(tx, ref)
+    yield* requireUnchanged(project.key, project, expected)
     if (loosensRules(project, changes)) yield* requirePerson(tx, "loosen a project's rules or raise its budget")
     const lead_id = yield* resolveLead(tx, project.team_id, changes.lead_id)
     yield* update(tx, "projects", project.id, { ...changes, lead_id, updated_at: tx.now })

@@ -11,7 +11,7 @@ import { groupsOf, loadRitual, ritualsOf } from "./rituals.js"
 
 type Place = Pick<Project, "id" | "team_id">
 export type NewRitual = Omit<InputTo<"rituals", "create">, "project"> & { readonly is_active?: boolean }
-export type RitualChanges = Omit<InputTo<"rituals", "update">, "project" | "ritual">
+export type RitualChanges = Omit<InputTo<"rituals", "update">, "project" | "ritual" | "expected">
 
 const badRitual = (message: string, hint: string) => new Refused({ code: "bad_ritual", message, hint })
 

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import { paged } from "../../schemas/chaotic/fields.js"
 import { resolveProject } from "../projects/projects.js"
 import type { Handlers } from "../Tx.js"
+import { requireUnchanged } from "../unchanged.js"
 import { addRitual, changeRitual } from "./define.js"
 import { resolveRitual, ritualsOf } from "./rituals.js"
 
@@ -15,8 +16,9 @@ export const handlers: Handlers<"rituals"> = {
   create: (tx, { project, ...ritual }) =>
     Effect.flatMap(resolveProject(tx, project), (place) => addRitual(tx, place, ritual)),
 
-  update: Effect.fnUntraced(function* (tx, { project, ritual, ...changes }) {
+  update: Effect.fnUntraced(function* (tx, { project, ritual, expected, ...changes }) {
     const found = yield* resolveRitual(tx, { project, ritual, include_inactive: true })
+    yield* requireUnchanged(found.ritual.name, found.ritual, expected)
     return yield* changeRitual(tx, found.project, found.ritual, changes)
   }),
 

@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { Message, NullableString, oneOf, optional, pageOf, paging, Ref } from "./fields.js"
+import { expecting, Message, NullableString, oneOf, optional, pageOf, paging, Ref } from "./fields.js"
 import { read, write } from "./operation.js"
 
 /** What a comment has, whatever it is on. */
@@ -49,7 +49,7 @@ export const operations = {
     () => Comment
   ),
   update: write(
-    () => ({ issue: Ref, comment: Ref, content: Message }),
+    () => ({ issue: Ref, comment: Ref, content: Message, ...expecting() }),
     () => Comment
   ),
   delete: write(

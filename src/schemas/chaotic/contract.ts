@@ -13,6 +13,7 @@ export const contract = {
   invitations: () => import("./invitations.js"),
   issues: () => import("./issues.js"),
   labels: () => import("./labels.js"),
+  loginLinks: () => import("./loginLinks.js"),
   members: () => import("./members.js"),
   projects: () => import("./projects.js"),
   relations: () => import("./relations.js"),

@@ -2,6 +2,7 @@ import * as Schema from "effect/Schema"
 import { commentFields } from "./comments.js"
 import {
   clearable,
+  expecting,
   Message,
   NullableString,
   optional,
@@ -106,7 +107,8 @@ export const operations = {
       project: clearable(Ref),
       ...editable(),
       add_labels: several(Ref),
-      remove_labels: several(Ref)
+      remove_labels: several(Ref),
+      ...expecting()
     }),
     () => Document
   ),
@@ -133,7 +135,7 @@ export const operations = {
     () => DocumentComment
   ),
   editComment: write(
-    () => ({ ...target(), comment: Ref, content: Message }),
+    () => ({ ...target(), comment: Ref, content: Message, ...expecting() }),
     () => DocumentComment
   ),
   deleteComment: write(

@@ -37,6 +37,9 @@ export const unestimatedHandlings = ["default_one_point", "block_until_estimated
 export const roles = ["owner", "admin", "member"] as const
 export type Role = (typeof roles)[number]
 
+/** A team has one owner, who made it, so no other can be appointed. */
+export const grantableRoles = ["member", "admin"] as const
+
 export const sprintStatuses = ["planned", "active", "completed"] as const
 export type SprintStatus = (typeof sprintStatuses)[number]
 

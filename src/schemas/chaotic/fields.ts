@@ -73,6 +73,17 @@ export const several = <S extends Schema.Schema.Any>(schema: S) => Schema.option
 /** Without a limit, a list is whole. */
 export const paging = () => ({ skip: optional(whole(0)), limit: optional(whole(0)) })
 
+/** Fields of a reply as the caller last read them. An edit that carries some is refused if any has changed since. */
+export const expecting = () => ({
+  expected: optional(
+    Schema.Record({
+      key: Schema.String,
+      value: Schema.NullOr(Schema.Union(Schema.String, Schema.Number, Schema.Boolean))
+    })
+  )
+})
+export type Expected = ReturnType<typeof expecting>["expected"]["from"]["Type"]
+
 export const Nothing = Schema.Struct({})
 
 // Replies. They are checked but never rewritten, so keys and values from a newer server pass through.

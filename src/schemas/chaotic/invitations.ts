@@ -1,8 +1,7 @@
 import * as Schema from "effect/Schema"
 import { Email } from "./accounts.js"
-import type { Role } from "./enums.js"
+import { grantableRoles, type Role } from "./enums.js"
 import { oneOf, optional, pageOf, paging, Ref } from "./fields.js"
-import { grantableRoles } from "./members.js"
 import { read, write } from "./operation.js"
 import { Member } from "./teams.js"
 

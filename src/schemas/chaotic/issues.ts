@@ -13,6 +13,7 @@ import {
 import { Refused } from "./errors.js"
 import {
   clearable,
+  expecting,
   Message,
   NullableNumber,
   NullableString,
@@ -152,6 +153,11 @@ export const operations = {
     }),
     () => pageOf(Issue)
   ),
+  /** The issues that someone has in progress, oldest first. */
+  held: read(
+    () => ({ project: optional(Ref), ...paging() }),
+    () => pageOf(Schema.Struct({ ...issueFields(), held_since: Schema.String }))
+  ),
   get: read(target, () => Issue),
   show: read(target, () => IssueDetail),
   children: read(
@@ -170,7 +176,8 @@ export const operations = {
       ...lease(),
       add_labels: several(Ref),
       remove_labels: several(Ref),
-      comment: optional(Message)
+      comment: optional(Message),
+      ...expecting()
     }),
     () => Issue
   ),

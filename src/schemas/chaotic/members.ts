@@ -1,10 +1,8 @@
 import * as Schema from "effect/Schema"
+import { grantableRoles } from "./enums.js"
 import { optional, Ref } from "./fields.js"
 import { write } from "./operation.js"
 import { Member } from "./teams.js"
-
-/** A team has one owner, who made it, so no other can be appointed. */
-export const grantableRoles = ["member", "admin"] as const
 
 /** `user` is `me`, a name, an e-mail address or an id. */
 const target = () => ({ team: optional(Ref), user: Ref })

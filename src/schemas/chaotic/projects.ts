@@ -2,6 +2,7 @@ import * as Schema from "effect/Schema"
 import { estimateScales, unestimatedHandlings } from "./enums.js"
 import {
   clearable,
+  expecting,
   Key,
   Name,
   NullableNumber,
@@ -65,7 +66,7 @@ export const operations = {
     () => Project
   ),
   update: write(
-    () => ({ ...target(), name: optional(Name), ...settings() }),
+    () => ({ ...target(), name: optional(Name), ...settings(), ...expecting() }),
     () => Project
   ),
   delete: write(

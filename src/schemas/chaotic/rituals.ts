@@ -3,6 +3,7 @@ import { faultOfConditions } from "./conditions.js"
 import { type ApprovalMode, approvalModes, type Trigger, triggers } from "./enums.js"
 import {
   clearable,
+  expecting,
   Message,
   matching,
   NullableNumber,
@@ -98,7 +99,8 @@ export const operations = {
       name: optional(RitualName),
       prompt: optional(Message),
       ...ritualSettings(),
-      is_active: optional(Schema.Boolean)
+      is_active: optional(Schema.Boolean),
+      ...expecting()
     }),
     () => Ritual
   ),

@@ -42,6 +42,12 @@ create table api_keys (
 create index api_keys_by_prefix on api_keys (key_prefix);
 create index api_keys_by_user on api_keys (user_id);
 
+create table login_links (
+  code_hash text primary key,
+  user_id text not null references users (id),
+  expires_at text not null
+);
+
 create table replies (
   user_id text not null,
   idempotency_key text not null,

@@ -55,6 +55,8 @@ create table issues (
 create index issues_by_creation on issues (project_id, created_at);
 create index issues_by_update on issues (team_id, updated_at);
 create index issues_by_status on issues (project_id, status, created_at);
+create index issues_by_status_and_priority on issues (project_id, status, priority_rank, created_at);
+create index issues_by_status_and_update on issues (project_id, status, updated_at);
 create index issues_by_assignee on issues (assignee_id, created_at) where assignee_id is not null;
 create index issues_by_parent on issues (parent_id) where parent_id is not null;
 create index issues_by_lease on issues (lease_expires_at) where lease_expires_at is not null;

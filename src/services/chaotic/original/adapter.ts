@@ -1,5 +1,6 @@
 import type { HttpClient } from "@effect/platform/HttpClient"
 import * as Effect from "effect/Effect"
+import * as Predicate from "effect/Predicate"
 import { type ByResource, lookUp, type Resource } from "../../../schemas/chaotic/contract.js"
 import type { TrackerError } from "../../../schemas/chaotic/errors.js"
 import { decodeInput, type Operation } from "../../../schemas/chaotic/operation.js"
@@ -38,6 +39,8 @@ export const makeAdapter = (client: HttpClient, { url, session, agentKeys }: Rem
     if (adapter === undefined) return yield* needsOurServer(`The operation ${name}`)
     if (call?.idempotencyKey !== undefined) return yield* needsOurServer("An idempotency key")
     const input: unknown = yield* decodeInput(operation, raw)
+    if (Predicate.hasProperty(input, "expected") && input.expected)
+      return yield* needsOurServer("An edit's precondition")
     const { agent } = session
     if (agent === undefined || session.credential === undefined) return yield* adapter(asPerson, input)
     return yield* adapter(asAgent ?? (yield* becomeAgent(agent, false)), input).pipe(
