@@ -71,7 +71,7 @@ for (const [name, launcherPath] of Object.entries(manifest.bin)) {
     minify: !process.env.WORKGATE_READABLE_BUNDLE,
     plugins,
     // Large, and only for commands that run long: in the bundle they would be read on every start.
-    external: ["*.node", "pg", "pg-cursor", "pg-connection-string", "@modelcontextprotocol/sdk"],
+    external: ["*.node", "pg", "ws", "nodemailer", "pg-cursor", "pg-connection-string", "@modelcontextprotocol/sdk"],
     supported: { "dynamic-import": false },
     banner: { js: '(function(module,require,__filename,__dirname){"use strict";' },
     footer: { js: "})" }

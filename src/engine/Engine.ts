@@ -27,7 +27,11 @@ export const openEngine = Effect.fnUntraced(function* (location: StoreLocation, 
   const store = yield* openStore(location, { create: options.create ?? false })
   const scope = yield* Effect.scope
   const { sql, dialect } = store.driver
-  const settings = { openSignup: options.openSignup ?? false, defaultLeaseSeconds: options.defaultLeaseSeconds ?? 7200 }
+  const settings = {
+    openSignup: options.openSignup ?? false,
+    defaultLeaseSeconds: options.defaultLeaseSeconds ?? 7200,
+    tokenSeconds: options.tokenSeconds ?? 7 * 86_400
+  }
 
   const asNobody: Steps["asNobody"] = <A>(kind: "read" | "write", body: (db: Db) => Work<A>) => {
     const attempt = (canWrite: boolean) =>
@@ -62,7 +66,10 @@ export const openEngine = Effect.fnUntraced(function* (location: StoreLocation, 
     const handler = yield* Effect.orDie(Effect.flatMap(lookUp(anyHandlers, name), Effect.fromNullable))
     const steps = stepsFor(session)
     const decoded = decodeInput(operation, raw)
-    if (operation.kind === "steps") return yield* handler(steps, yield* decoded)
+    if (operation.kind === "steps") {
+      const input = decoded._tag === "Left" && !operation.isPublic ? steps.asCaller("read", () => decoded) : decoded
+      return yield* handler(steps, yield* input)
+    }
 
     const key = operation.kind === "write" && !operation.returnsSecret ? call?.idempotencyKey : undefined
     const replies = key === undefined ? undefined : yield* Effect.promise(() => import("./replies.js"))

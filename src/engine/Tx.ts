@@ -15,6 +15,8 @@ export interface EngineSettings {
   /** Whether anyone may make an account, and not only the first person and the invited. */
   readonly openSignup: boolean
   readonly defaultLeaseSeconds: number
+  /** How long a login lasts. */
+  readonly tokenSeconds: number
 }
 
 /** An open transaction. */

@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect"
 import { Forbidden, NotFound, Refused } from "../schemas/chaotic/errors.js"
+import { uuid } from "../schemas/uuid.js"
 import { among } from "./rows.js"
-import type { Tx } from "./Tx.js"
+import type { Db, Tx } from "./Tx.js"
 
 const allow = (isAllowed: boolean, message: string, hint?: string, code = "forbidden") =>
   isAllowed ? Effect.void : Effect.fail(new Forbidden({ code, message, hint }))
@@ -60,3 +61,8 @@ export const asReference = <A, E extends { readonly _tag: string }>(lookup: Effe
   Effect.mapError(lookup, (error) =>
     error instanceof NotFound ? new Refused({ code: error.code, message: error.message, hint: error.hint }) : error
   )
+
+/** Follows whatever takes access away, so that every open wait and stream, in any process, is checked again at once. */
+export const noteAccessChange = ({ sql }: Db) =>
+  sql`insert into settings (name, value) values ('access_change', ${uuid()})
+      on conflict (name) do update set value = excluded.value`

@@ -1,44 +1,58 @@
 import * as HttpRouter from "@effect/platform/HttpRouter"
 import { HttpServerRequest } from "@effect/platform/HttpServerRequest"
+import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import type { Engine } from "../engine/Engine.js"
-import { NotFound } from "../schemas/chaotic/errors.js"
-import { version } from "../version.js"
-import { checkHostAndOrigin } from "./guards.js"
+import { NotFound, type TrackerError } from "../schemas/chaotic/errors.js"
+import { checkHostAndOrigin, corsHeaders, type GuardOptions } from "./guards.js"
+import type { Log } from "./log.js"
+import { mcpRoutes } from "./mcp.js"
+import { openApiRoute } from "./openapi.js"
 import { operationsRoute } from "./operations.js"
 import { errorReply, reply } from "./replies.js"
+import { asSeenByProxy } from "./request.js"
+import { requestLog } from "./requestLog.js"
 import { restRoutes } from "./rest/index.js"
+import { healthRoute, versionRoute } from "./status.js"
 
-export interface AppOptions {
-  /** Host names to answer to, besides `localhost` and IP addresses. */
-  readonly allowedHosts: ReadonlyArray<string>
-  /** Told of each bug that a request runs into. */
-  readonly onDefect: (report: string) => Effect.Effect<void>
+export interface AppOptions extends GuardOptions {
+  /** Take the client's address from `X-Forwarded-For`. */
+  readonly trustProxy?: boolean
+  readonly log: Log
 }
 
-const healthRoute = ({ store }: Engine) =>
-  HttpRouter.makeRoute(
-    "GET",
-    "/health",
-    Effect.map(Effect.isSuccess(store.read(store.driver.sql`select version from workgate_format`)), (isUp) =>
-      reply(isUp ? 200 : 503, {
-        status: isUp ? "healthy" : "unhealthy",
-        db: isUp ? "ok" : "error",
-        version,
-        git_sha: "unknown"
-      })
-    )
-  )
+/** `stopping` ends when the server starts to stop, and whatever is only waiting should end with it. */
+export const makeApp = (engine: Engine, options: AppOptions, stopping: Effect.Effect<void>) => {
+  const { log } = options
+  const router = HttpRouter.fromIterable([
+    operationsRoute(engine, stopping),
+    healthRoute(engine),
+    versionRoute(),
+    openApiRoute(),
+    ...mcpRoutes(engine),
+    ...restRoutes.map((bind) => bind(engine))
+  ])
 
-export const makeApp = (engine: Engine, options: AppOptions) => {
-  const router = HttpRouter.fromIterable([operationsRoute, healthRoute, ...restRoutes].map((bind) => bind(engine)))
-  return Effect.flatMap(HttpServerRequest, ({ headers }) => checkHostAndOrigin(headers, options.allowedHosts)).pipe(
-    Effect.zipRight(router),
-    Effect.catchTag("RouteNotFound", () => new NotFound({ code: "no_route", message: "Not Found" })),
-    Effect.catchAll((error) => Effect.succeed(errorReply(error))),
-    Effect.catchAllDefect((defect) =>
-      Effect.as(options.onDefect(Cause.pretty(Cause.die(defect))), reply(500, { detail: "Internal server error" }))
+  const answer = (request: HttpServerRequest) => {
+    const logEnd = requestLog(log, request)
+    const cors = corsHeaders(request.headers, options)
+    const send = (response: HttpServerResponse.HttpServerResponse, error?: TrackerError) =>
+      Effect.as(logEnd(response.status, error), cors ? HttpServerResponse.setHeaders(response, cors) : response)
+    if (cors && request.method === "OPTIONS") return send(reply(204, undefined))
+
+    return Effect.zipRight(checkHostAndOrigin(request.headers, options), router).pipe(
+      Effect.catchTag("RouteNotFound", () => new NotFound({ code: "no_route", message: "Not Found" })),
+      Effect.matchEffect({ onSuccess: send, onFailure: (error) => send(errorReply(error), error) }),
+      Effect.catchAllDefect((defect) =>
+        Effect.zipRight(
+          log("error", "defect", { error: Cause.pretty(Cause.die(defect)) }),
+          send(reply(500, { detail: "Internal server error" }))
+        )
+      )
     )
-  )
+  }
+
+  const app = Effect.flatMap(HttpServerRequest, answer)
+  return options.trustProxy ? Effect.updateService(app, HttpServerRequest, asSeenByProxy) : app
 }

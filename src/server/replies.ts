@@ -5,8 +5,12 @@ import { version } from "../version.js"
 
 const headers = { [serverHeader]: version, "cache-control": "no-store", "x-content-type-options": "nosniff" }
 
+const challenging = { ...headers, "www-authenticate": "Bearer" }
+
 export const reply = (status: number, body: unknown) =>
-  status === 204 ? HttpServerResponse.empty({ headers }) : HttpServerResponse.unsafeJson(body, { status, headers })
+  status === 204 || body === undefined
+    ? HttpServerResponse.empty({ status, headers })
+    : HttpServerResponse.unsafeJson(body, { status, headers: status === 401 ? challenging : headers })
 
 /** What the original's clients read. */
 const detailOf = ({ _tag, code, message, details }: TrackerError) => {
@@ -18,8 +22,9 @@ const detailOf = ({ _tag, code, message, details }: TrackerError) => {
 export const errorReply = (error: TrackerError) => {
   const { _tag: tag, code, message, hint, details } = error
   const transient = tag === "Unavailable" ? error.transient : undefined
-  const status = code === "too_large" ? 413 : httpStatusOf[tag]
+  const status = code === "too_large" ? 413 : code === "too_many_attempts" ? 429 : httpStatusOf[tag]
   const response = reply(status, { detail: detailOf(error), tag, code, message, hint, details, transient })
   if (status === 413) return HttpServerResponse.setHeader(response, "connection", "close")
-  return status === 401 ? HttpServerResponse.setHeader(response, "www-authenticate", "Bearer") : response
+  if (status === 429) return HttpServerResponse.setHeader(response, "retry-after", String(details?.retry_after))
+  return response
 }

@@ -9,6 +9,7 @@ import { insert } from "../../src/engine/rows.js"
 import type { Session } from "../../src/schemas/chaotic/session.js"
 import { uuid } from "../../src/schemas/uuid.js"
 import { listen } from "../../src/server/listen.js"
+import { jsonLog } from "../../src/server/log.js"
 import { trackerOver } from "../../src/services/chaotic/embedded.js"
 import { makeRemote } from "../../src/services/chaotic/remote.js"
 import { layerHttp } from "../../src/services/Http.js"
@@ -34,12 +35,13 @@ export const backings: ReadonlyArray<Backing> = postgresUrl
   ? ["embedded", "remote", "postgres"]
   : ["embedded", "remote"]
 
-export const serveEngine = (engine) =>
+export const serveEngine = (engine, options = {}) =>
   listen(engine, {
     host: "127.0.0.1",
     port: 0,
     allowedHosts: [],
-    onDefect: (report) => Effect.sync(() => console.error(report))
+    log: jsonLog("error", (line) => Effect.sync(() => console.error(line))),
+    ...options
   })
 
 /** A new tracker with the owner Ada, a team and the project APP, and a way to call it as anyone. */

@@ -1,46 +1,95 @@
 import { resolve } from "node:path"
 import * as Effect from "effect/Effect"
+import * as Redacted from "effect/Redacted"
 import { defaultPort } from "../../schemas/chaotic/wire.js"
-import { block, dim } from "../../schemas/view.js"
+import { UsageError } from "../../schemas/usage.js"
+import { dim } from "../../schemas/view.js"
 import { defaultStorePath, nearestBinding } from "../../services/chaotic/settings/bindings.js"
 import { locateFolder } from "../../services/chaotic/settings/folder.js"
+import { readObject } from "../../services/chaotic/settings/jsonFile.js"
+import { Files } from "../../services/Files.js"
 import { Host } from "../../services/Host.js"
 import { Output } from "../../services/Output.js"
-import { streamingCommand } from "../kernel/Command.js"
+import { Stdio } from "../../services/Stdio.js"
+import { streamingCommand, type Values } from "../kernel/Command.js"
 import { Flag } from "../kernel/Param.js"
 import { done } from "./shared.js"
 
+const settingsModule = Effect.promise(() => import("../../server/settings.js"))
+
 /** A configured server is beside the point here: it may well be this one. */
-const storeToServe = Effect.fnUntraced(function* (named: string | undefined) {
+export const localStorePath = Effect.fnUntraced(function* (named: string | undefined) {
   const { env, cwd } = yield* Host
   const binding = yield* nearestBinding(yield* locateFolder)
   return resolve(cwd, named ?? (env.CHAOTIC_STORE || binding.store || (yield* defaultStorePath)))
 })
 
+const params = {
+  host: Flag.text("--host", "The address to listen on (default: 127.0.0.1)"),
+  port: Flag.integer("--port", `The port; 0 picks a free one (default: ${defaultPort})`, { min: 0, max: 65_535 }),
+  openSignup: Flag.boolean("--open-signup", "Let anyone who can reach the server make an account"),
+  allowedHosts: Flag.text("--allow-host", "Also answer to this host name").repeated(),
+  trustProxy: Flag.boolean("--trust-proxy", "Take clients' addresses from the X-Forwarded-For of a reverse proxy"),
+  store: Flag.text("--store", "The store's file (default: this folder's, else the default store)"),
+  databaseUrl: Flag.secret("--database-url", "Serve this PostgreSQL database instead, as DATABASE_URL does"),
+  settingsFile: Flag.text("--settings", "A JSON file of settings, which win over the environment's")
+}
+
+const readSettingsFile = Effect.fnUntraced(function* (named: string) {
+  const path = resolve((yield* Host).cwd, named)
+  if (!(yield* (yield* Files).stat(path))) return yield* new UsageError({ message: `There is no file at ${path}.` })
+  const entries = Object.entries(yield* readObject(path))
+  return Object.fromEntries(entries.map(([name, value]) => [name.toUpperCase(), String(value ?? "")]))
+})
+
+const storeToServe = Effect.fnUntraced(function* (flags: Values<typeof params>, databaseSetting: string | undefined) {
+  const { readDatabaseUrl } = yield* settingsModule
+  if (flags.store !== undefined && flags.databaseUrl) {
+    return yield* new UsageError({ message: "Give --store or --database-url, not both." })
+  }
+  const location = flags.databaseUrl
+    ? yield* readDatabaseUrl("--database-url", Redacted.value(flags.databaseUrl))
+    : flags.store === undefined && databaseSetting
+      ? yield* readDatabaseUrl("DATABASE_URL", databaseSetting)
+      : { path: flags.store }
+  return "path" in location ? { path: yield* localStorePath(location.path) } : location
+})
+
 export const serve = streamingCommand({
-  summary: "Serve the local store over HTTP, making it if there is none",
+  summary: "Serve the local store or a PostgreSQL database over HTTP, setting it up if it is new",
   example: "chaotic serve --port 24267",
-  params: {
-    host: Flag.text("--host", "The address to listen on").default("127.0.0.1"),
-    port: Flag.integer("--port", "The port; 0 picks a free one", { min: 0, max: 65_535 }).default(defaultPort),
-    openSignup: Flag.boolean("--open-signup", "Let anyone who can reach the server make an account"),
-    allowedHosts: Flag.text("--allow-host", "Also answer to this host name").repeated(),
-    store: Flag.text("--store", "The store's file (default: this folder's, else the default store)")
-  },
+  params,
   streams: false,
   endsOnSignal: true,
-  run: ({ openSignup, store, ...address }) =>
+  run: (flags) =>
     Effect.gen(function* () {
       const output = yield* Output
-      const path = yield* storeToServe(store)
+      const stdio = yield* Stdio
+      const { env } = yield* Host
       const { openEngine } = yield* Effect.promise(() => import("../../engine/Engine.js"))
       const { listen } = yield* Effect.promise(() => import("../../server/listen.js"))
-      const engine = yield* openEngine({ path }, { create: true, openSignup })
-      const host = address.host || "127.0.0.1"
-      const url = yield* listen(engine, { ...address, host, onDefect: (report) => output.note(block(report)) })
+      const { jsonLog } = yield* Effect.promise(() => import("../../server/log.js"))
+
+      const fromFile = flags.settingsFile === undefined ? {} : yield* readSettingsFile(flags.settingsFile)
+      const settings = yield* (yield* settingsModule).readSettings({ ...env, ...fromFile })
+      const location = yield* storeToServe(flags, settings.databaseUrl)
+      const log = jsonLog(settings.logLevel ?? "info", (line) => stdio.write("stderr", line))
+
+      const openSignup = flags.openSignup || settings.engine.openSignup
+      const engine = yield* openEngine(location, { ...settings.engine, openSignup, create: true })
+      const url = yield* listen(engine, {
+        ...settings,
+        host: flags.host || settings.host || "127.0.0.1",
+        port: flags.port ?? settings.port ?? defaultPort,
+        allowedHosts: [...flags.allowedHosts, ...settings.allowedHosts],
+        trustProxy: flags.trustProxy || settings.trustProxy,
+        log
+      })
+      const store = engine.store.driver.location
+      yield* Effect.acquireRelease(log("info", "started", { url, store }), () => log("info", "stopping"))
       yield* output.isJson
         ? output.jsonLine({ url })
-        : output.print([done("Serving", `${path} at ${url}`), dim(`Connect with: chaotic config set-url ${url}`)])
+        : output.print([done("Serving", `${store} at ${url}`), dim(`Connect with: chaotic config set-url ${url}`)])
       return yield* Effect.never
     })
 })

@@ -2,21 +2,25 @@ import * as Effect from "effect/Effect"
 import { Forbidden, notFound } from "../../schemas/chaotic/errors.js"
 import { paged } from "../../schemas/chaotic/fields.js"
 import { pickKey } from "../../schemas/chaotic/names.js"
-import { requireAccount } from "../access.js"
+import { noteAccessChange, requireAccount } from "../access.js"
 import { theOnly, update } from "../rows.js"
 import type { Handlers } from "../Tx.js"
 import { peopleOf } from "../teams/people.js"
+import { closeAccount } from "./close.js"
 import { setUp } from "./setUp.js"
 import { findUser } from "./users.js"
 
-// Both load `node:crypto`.
+// These load `node:crypto`.
 const login = Effect.promise(() => import("./login.js"))
+const password = Effect.promise(() => import("./password.js"))
 const keys = Effect.promise(() => import("./keys.js"))
 
 export const handlers: Handlers<"accounts"> = {
   setUp,
   signUp: (steps, input) => Effect.flatMap(login, ({ signUp }) => signUp(steps, input)),
   logIn: (steps, input) => Effect.flatMap(login, ({ logIn }) => logIn(steps, input)),
+  setPassword: (steps, input) => Effect.flatMap(password, ({ setPassword }) => setPassword(steps, input)),
+  delete: closeAccount,
 
   me: (tx) => theOnly(findUser(tx, tx.caller.id)),
 
@@ -45,6 +49,7 @@ export const handlers: Handlers<"accounts"> = {
   revokeKey: Effect.fnUntraced(function* (tx, input) {
     const key = yield* pickKey(yield* (yield* keys).keysOf(tx, yield* requireAccount(tx, "revoke API keys")), input.key)
     yield* update(tx, "api_keys", key.id, { is_active: false })
+    yield* noteAccessChange(tx)
     return { ...key, is_active: false }
   })
 }

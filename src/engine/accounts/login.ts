@@ -1,10 +1,11 @@
 import * as Effect from "effect/Effect"
-import { Forbidden, Refused, Unauthenticated } from "../../schemas/chaotic/errors.js"
+import { Forbidden, Unauthenticated } from "../../schemas/chaotic/errors.js"
 import { readSetting, theOnly } from "../rows.js"
 import type { Db, InputTo, Steps } from "../Tx.js"
 import { hashPassword, verifyPassword } from "./secrets.js"
+import { throttled } from "./throttle.js"
 import { issueToken } from "./tokens.js"
-import { addPerson, findUser } from "./users.js"
+import { addPerson, findUser, requireFreeEmail } from "./users.js"
 
 const checkMaySignUp = Effect.fnUntraced(function* (db: Db, email: string) {
   const { sql } = db
@@ -16,10 +17,7 @@ const checkMaySignUp = Effect.fnUntraced(function* (db: Db, email: string) {
       return yield* new Forbidden({ code: "signup_closed", message: "Signup here is by invitation.", hint })
     }
   }
-  if ((yield* sql`select 1 from users where email = ${email}`).length > 0) {
-    const hint = "Log in with: chaotic auth login"
-    return yield* new Refused({ code: "already_exists", message: "That e-mail address is already registered.", hint })
-  }
+  yield* requireFreeEmail(db, email)
 })
 
 export const signUp = Effect.fnUntraced(function* (
@@ -37,7 +35,7 @@ export const signUp = Effect.fnUntraced(function* (
   )
 })
 
-export const logIn = Effect.fnUntraced(function* (steps: Steps, { email, password }: InputTo<"accounts", "logIn">) {
+const tryLogin = Effect.fnUntraced(function* (steps: Steps, { email, password }: InputTo<"accounts", "logIn">) {
   const [user] = yield* steps.asNobody(
     "read",
     ({ sql }) => sql<{ id: string; password_hash: string | null }>`
@@ -48,3 +46,6 @@ export const logIn = Effect.fnUntraced(function* (steps: Steps, { email, passwor
   }
   return { access_token: yield* steps.asNobody("read", (db) => issueToken(db, user.id)), token_type: "bearer" }
 })
+
+export const logIn = (steps: Steps, login: InputTo<"accounts", "logIn">) =>
+  throttled(steps, login.email, tryLogin(steps, login))

@@ -5,7 +5,7 @@ import { readSetting } from "../rows.js"
 import type { InputTo, Steps } from "../Tx.js"
 import { addTeam, teamsOf } from "../teams/teams.js"
 import { identify } from "./identify.js"
-import { addPerson } from "./users.js"
+import { addPerson, localOwnersEmail } from "./users.js"
 
 /** Up to four initials, or the first four letters of a single word, numbered until it is free. */
 const freeKey = (name: string, taken: ReadonlyArray<{ readonly key: string }>) => {
@@ -27,7 +27,7 @@ export const setUp = ({ session, asNobody }: Steps, input: InputTo<"accounts", "
     Effect.gen(function* () {
       if (!session.asOwner) return yield* new Forbidden({ code: "forbidden", message: "Only a local store is set up." })
       const ownerId =
-        (yield* readSetting(db, "owner_id")) ?? (yield* addPerson(db, { name: input.owner, email: "owner@localhost" }))
+        (yield* readSetting(db, "owner_id")) ?? (yield* addPerson(db, { name: input.owner, email: localOwnersEmail }))
       const tx = { ...db, session, caller: yield* identify(db, { asOwner: true }) }
 
       const teams = yield* teamsOf(tx)

@@ -1,8 +1,19 @@
 import * as Effect from "effect/Effect"
 import type { User } from "../../schemas/chaotic/accounts.js"
+import { Refused } from "../../schemas/chaotic/errors.js"
 import { uuid } from "../../schemas/uuid.js"
 import { insert } from "../rows.js"
 import type { Db } from "../Tx.js"
+
+/** What the owner that `init` makes has for an address. Nobody can log in with it. */
+export const localOwnersEmail = "owner@localhost"
+
+export const requireFreeEmail = Effect.fnUntraced(function* ({ sql }: Db, email: string) {
+  if ((yield* sql`select 1 from users where email = ${email}`).length > 0) {
+    const hint = "Log in with: chaotic auth login"
+    return yield* new Refused({ code: "already_exists", message: "That e-mail address is already registered.", hint })
+  }
+})
 
 export const findUser = ({ sql }: Db, id: string) =>
   Effect.map(

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import type { Agent } from "../../schemas/chaotic/agents.js"
 import { paged } from "../../schemas/chaotic/fields.js"
 import { pickAgent } from "../../schemas/chaotic/names.js"
-import { requireAccount, requireAdmin, requireTeam } from "../access.js"
+import { noteAccessChange, requireAccount, requireAdmin, requireTeam } from "../access.js"
 import { addAgent } from "../accounts/users.js"
 import { unassignOpenWork } from "../issues/expiry.js"
 import { resolveProject } from "../projects/projects.js"
@@ -86,6 +86,7 @@ export const handlers: Handlers<"agents"> = {
     yield* unassignOpenWork(tx, tx.sql`assignee_id = ${agent.id}`)
     yield* tx.sql`delete from api_keys where agent_user_id = ${agent.id}`
     yield* update(tx, "users", agent.id, { is_active: false, agent_handle: null, updated_at: tx.now })
+    yield* noteAccessChange(tx)
     return { ...agent, is_active: false }
   }),
 

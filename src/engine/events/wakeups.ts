@@ -4,13 +4,13 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
 import type { EventScope } from "../../schemas/chaotic/events.js"
-import { theOnly } from "../rows.js"
+import { readSetting, theOnly } from "../rows.js"
 import type { Store } from "../store/Store.js"
 import type { Db, Steps } from "../Tx.js"
 
 export interface Wakeups {
   /** Signs a waiter up while the scope lasts. The inner effect ends once an event in its scope has been committed since. */
-  readonly register: (scope: EventScope) => Effect.Effect<Effect.Effect<void>, never, Scope.Scope>
+  readonly register: (scope: Partial<EventScope>) => Effect.Effect<Effect.Effect<void>, never, Scope.Scope>
 }
 
 type Place = Readonly<Record<string, string | null | undefined>>
@@ -26,9 +26,15 @@ export const latestCursor = ({ sql }: Db) =>
  * wakes when the next lease ends, since opening a transaction is what releases it.
  */
 export const startWakeups = Effect.fnUntraced(function* (store: Store, asNobody: Steps["asNobody"]) {
-  const waiters = new Set<{ readonly scope: Place; readonly woken: Deferred.Deferred<void> }>()
+  const waiters = new Set<{
+    readonly ids: ReadonlyArray<readonly [string, unknown]>
+    readonly woken: Deferred.Deferred<void>
+  }>()
   const changed = yield* Effect.makeLatch()
   let seen = yield* Effect.orElseSucceed(asNobody("read", latestCursor), () => undefined)
+
+  const lastAccessChange = (db: Db) => readSetting(db, "access_change")
+  let seenAccessChange = yield* Effect.orElseSucceed(asNobody("read", lastAccessChange), () => undefined)
 
   const look = Effect.fnUntraced(function* (db: Db) {
     const latest = yield* latestCursor(db)
@@ -40,17 +46,23 @@ export const startWakeups = Effect.fnUntraced(function* (store: Store, asNobody:
             from events where seq > ${seen ?? latest - 1}`
     const [lease] = yield* db.sql<{ ends: string }>`
       select lease_expires_at as ends from issues where lease_expires_at is not null order by lease_expires_at limit 1`
-    return { latest, places, leaseEnds: lease ? Date.parse(lease.ends) : Infinity }
+    return {
+      latest,
+      places,
+      accessChange: yield* lastAccessChange(db),
+      leaseEnds: lease ? Date.parse(lease.ends) : Infinity
+    }
   })
 
   const follow = Effect.gen(function* () {
     yield* changed.close
-    const { latest, places, leaseEnds } = yield* asNobody("read", look)
+    const { latest, places, accessChange, leaseEnds } = yield* asNobody("read", look)
     seen = latest
     // These are rare, and end waits whose scope they do not name.
-    const wakesAll = places.some(({ activity_type }) => /^(project|team)_deleted$/.test(activity_type ?? ""))
-    for (const { scope, woken } of waiters) {
-      const ids = Object.entries(scope).filter(([column, id]) => column.endsWith("_id") && id !== undefined)
+    const wakesAll =
+      accessChange !== seenAccessChange || places.some(({ activity_type }) => activity_type === "project_deleted")
+    seenAccessChange = accessChange
+    for (const { ids, woken } of waiters) {
       if (wakesAll || places.some((place) => ids.every(([column, id]) => place[column] === id)))
         Deferred.unsafeDone(woken, Exit.void)
     }
@@ -70,7 +82,10 @@ export const startWakeups = Effect.fnUntraced(function* (store: Store, asNobody:
     register: (scope) =>
       Effect.acquireRelease(
         Effect.tap(
-          Effect.map(Deferred.make<void>(), (woken) => ({ scope, woken })),
+          Effect.map(Deferred.make<void>(), (woken) => ({
+            ids: Object.entries(scope).filter(([column, id]) => column.endsWith("_id") && id !== undefined),
+            woken
+          })),
           (waiter) => void waiters.add(waiter)
         ),
         (waiter) => Effect.sync(() => waiters.delete(waiter))

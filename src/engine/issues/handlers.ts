@@ -9,6 +9,7 @@ import { addRelation, relationsOf } from "../relations/relations.js"
 import { page } from "../rows.js"
 import type { Handlers, Tx } from "../Tx.js"
 import { requireUnchanged } from "../unchanged.js"
+import { updateSeveral } from "./batch.js"
 import { createIssue } from "./create.js"
 import { findRevision, revisionsOf } from "./description.js"
 import { type Edit, editIssue } from "./edit.js"
@@ -25,6 +26,7 @@ export const handlers: Handlers<"issues"> = {
   ready: listReady,
   held: listHeld,
   create: createIssue,
+  updateSeveral,
 
   get: (tx, { issue }) => Effect.flatMap(resolveIssue(tx, issue), (row) => presentIssue(tx, row)),
 

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { Refused } from "../../schemas/chaotic/errors.js"
 import { pickMember } from "../../schemas/chaotic/names.js"
 import type { Member } from "../../schemas/chaotic/teams.js"
-import { requireAdmin } from "../access.js"
+import { noteAccessChange, requireAdmin } from "../access.js"
 import { unassignOpenWork } from "../issues/expiry.js"
 import { update } from "../rows.js"
 import type { Handlers, InputTo, Tx } from "../Tx.js"
@@ -44,6 +44,7 @@ export const handlers: Handlers<"members"> = {
     yield* sql`update projects set lead_id = null where team_id = ${team_id} and lead_id in ${withAgents}`
     yield* withdrawInvitationsBy(tx, member)
     yield* sql`delete from members where id = ${member.id}`
+    yield* noteAccessChange(tx)
     return member
   })
 }

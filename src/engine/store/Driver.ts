@@ -1,4 +1,5 @@
 import type { SqlClient } from "@effect/sql/SqlClient"
+import type { Connection } from "@effect/sql/SqlConnection"
 import type { SqlError } from "@effect/sql/SqlError"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -12,6 +13,11 @@ export interface Driver {
   readonly dialect: Dialect
   /** Names the store in messages, and so holds no password. */
   readonly location: string
+  /** Lends a connection that nothing else uses meanwhile. */
+  readonly withConnection: <A, E>(
+    kind: "read" | "write",
+    use: (connection: Connection) => Effect.Effect<A, E>
+  ) => Effect.Effect<A, E | SqlError>
   /** Starts a transaction that sees one state of the store. */
   readonly beginRead: string
   /** Starts the store's only write transaction, so that rules need no row locks and cursors follow commit order. */

@@ -22,7 +22,6 @@ const whileLocked = () =>
 
 /** Transactions over a driver. Locks are waited out, and whatever else goes wrong with the database is explained. */
 export const makeStore = (driver: Driver) => {
-  const { sql } = driver
   const listeners = new Set<() => void>()
   const isBusy = (error: unknown) => error instanceof SqlError && driver.isBusy(error)
 
@@ -44,18 +43,16 @@ export const makeStore = (driver: Driver) => {
     )
 
   // `sql.withTransaction` can only start with a plain BEGIN, and cannot commit and then fail.
-  const transaction = <A, E>(begin: string, commit: string, body: Effect.Effect<A, E>) =>
-    Effect.scoped(
-      Effect.flatMap(sql.reserve, (connection) =>
-        Effect.uninterruptibleMask((restore) => {
-          const run = (statement: string) => connection.executeRaw(statement, [])
-          return run(begin).pipe(
-            Effect.zipRight(restore(Effect.provideService(body, TransactionConnection, [connection, 0]))),
-            Effect.tap(() => run(commit)),
-            Effect.onError(() => Effect.ignore(run("rollback")))
-          )
-        })
-      )
+  const transaction = <A, E>(kind: "read" | "write", body: Effect.Effect<A, E>) =>
+    driver.withConnection(kind, (connection) =>
+      Effect.uninterruptibleMask((restore) => {
+        const run = (statement: string) => connection.executeRaw(statement, [])
+        return run(kind === "read" ? driver.beginRead : driver.beginWrite).pipe(
+          Effect.zipRight(restore(Effect.provideService(body, TransactionConnection, [connection, 0]))),
+          Effect.tap(() => run(kind === "read" ? "commit" : driver.commitWrite)),
+          Effect.onError(() => Effect.ignore(run("rollback")))
+        )
+      })
     )
 
   const announce = () => {
@@ -66,7 +63,7 @@ export const makeStore = (driver: Driver) => {
   return {
     driver,
     patiently,
-    read: <A, E>(body: Effect.Effect<A, E>) => patiently(transaction(driver.beginRead, "commit", body)),
+    read: <A, E>(body: Effect.Effect<A, E>) => patiently(transaction("read", body)),
     write: <A, E>(body: Effect.Effect<A, E | RefusedOnRecord>) => {
       const outcome = Effect.matchEffect(body, {
         onSuccess: (value): Effect.Effect<Exit.Exit<A, TrackerError>> => Effect.succeed(Exit.succeed(value)),
@@ -75,7 +72,7 @@ export const makeStore = (driver: Driver) => {
             ? Effect.succeed(Exit.fail(error.refusal))
             : Effect.fail(error as Exclude<E, RefusedOnRecord>)
       })
-      return Effect.flatMap(patiently(transaction(driver.beginWrite, driver.commitWrite, outcome)), (exit) => {
+      return Effect.flatMap(patiently(transaction("write", outcome)), (exit) => {
         announce()
         return exit
       })

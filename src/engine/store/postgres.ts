@@ -4,16 +4,46 @@ import * as PgClient from "@effect/sql-pg/PgClient"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Schedule from "effect/Schedule"
-import * as Stream from "effect/Stream"
+import { Client } from "pg"
 import { Unavailable } from "../../schemas/chaotic/errors.js"
 import { causeOf, type Driver } from "./Driver.js"
 
 const channel = "workgate"
 const writeLock = 0x776f726b
+const maxReaders = 8
+const connectTimeoutMillis = 5000
 
 // Rows must look as they do from SQLite, and the tables hold only text and numbers.
 const numericTypeIds = new Set([20, 21, 23, 700, 701, 1700])
 const types = { getTypeParser: (id: number) => (numericTypeIds.has(id) ? Number : String) }
+
+/** Listens until the connection is lost. `PgClient.listen` never notices that, and stays silent for ever after. */
+const listenUntilLost = Effect.fnUntraced(function* (url: Redacted.Redacted, onChange: () => void) {
+  const lost = yield* Effect.makeLatch()
+  const client = yield* Effect.acquireRelease(
+    Effect.sync(() =>
+      new Client({
+        connectionString: Redacted.value(url),
+        application_name: "workgate listener",
+        connectionTimeoutMillis: connectTimeoutMillis,
+        query_timeout: connectTimeoutMillis
+      })
+        .on("notification", onChange)
+        .on("error", () => lost.unsafeOpen())
+    ),
+    // Not awaited: a dead connection would never confirm.
+    (client) => Effect.sync(() => void client.end())
+  )
+  yield* Effect.tryPromise(() => client.connect().then(() => client.query(`listen ${channel}`)))
+  // Whatever was committed while nobody listened.
+  onChange()
+  // A firewall can drop an idle connection without a word.
+  const heartbeat = Effect.delay(
+    Effect.tryPromise(() => client.query("select 1")),
+    "20 seconds"
+  )
+  yield* Effect.raceFirst(lost.await, Effect.forever(heartbeat))
+}, Effect.scoped)
 
 export const postgresDriver = Effect.fnUntraced(function* (url: Redacted.Redacted) {
   const address = URL.canParse(Redacted.value(url)) ? new URL(Redacted.value(url)) : undefined
@@ -26,18 +56,29 @@ export const postgresDriver = Effect.fnUntraced(function* (url: Redacted.Redacte
       transient: true
     })
 
-  const sql = yield* PgClient.make({ url, types, applicationName: "workgate", connectTimeout: "5 seconds" }).pipe(
-    Effect.provideServiceEffect(Reactivity.Reactivity, Reactivity.make),
-    Effect.mapError(explain)
-  )
+  const sql = yield* PgClient.make({
+    url,
+    types,
+    applicationName: "workgate",
+    connectTimeout: connectTimeoutMillis,
+    // One more writes, and one cancels queries.
+    maxConnections: maxReaders + 2
+  }).pipe(Effect.provideServiceEffect(Reactivity.Reactivity, Reactivity.make), Effect.mapError(explain))
   const tableNames = sql<{ name: string }>`select tablename as name from pg_tables where schemaname = current_schema()`
+  const turns = { read: yield* Effect.makeSemaphore(maxReaders), write: yield* Effect.makeSemaphore(1) }
 
   const driver: Driver = {
     sql,
     dialect: "postgres",
     location,
+    // Callers queue here and not in the pool, which loses the connection of one that is interrupted while it waits,
+    // and which writers waiting for the lock would fill.
+    withConnection: (kind, use) =>
+      turns[kind].withPermits(1)(Effect.scoped(Effect.flatMap(Effect.uninterruptible(sql.reserve), use))),
     beginRead: "begin isolation level repeatable read read only",
-    beginWrite: `begin isolation level read committed; set local lock_timeout = '5s'; select pg_advisory_xact_lock(${writeLock})`,
+    // A server that freezes or is cut off while it has the lock must not stop the others for long.
+    beginWrite: `begin isolation level read committed; set local lock_timeout = '5s';
+      set local idle_in_transaction_session_timeout = '20s'; select pg_advisory_xact_lock(${writeLock})`,
     commitWrite: `notify ${channel}, 'commit'; commit`,
     isBusy: (error) => causeOf(error).code === "55P03",
     explain,
@@ -56,9 +97,8 @@ export const postgresDriver = Effect.fnUntraced(function* (url: Redacted.Redacte
       }).pipe(sql.withTransaction),
     announce: () => {},
     watch: (onChange) =>
-      sql.listen(channel).pipe(
-        Stream.runForEach(() => Effect.sync(onChange)),
-        Effect.retry(Schedule.spaced("1 second")),
+      Effect.ignore(listenUntilLost(url, onChange)).pipe(
+        Effect.repeat(Schedule.spaced("250 millis")),
         Effect.interruptible,
         Effect.forkScoped,
         Effect.asVoid

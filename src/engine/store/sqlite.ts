@@ -63,6 +63,7 @@ export const sqliteDriver = Effect.fnUntraced(function* (path: string, options: 
     sql,
     dialect: "sqlite",
     location: path,
+    withConnection: (_kind, use) => Effect.scoped(Effect.flatMap(sql.reserve, use)),
     beginRead: "begin",
     beginWrite: "begin immediate",
     commitWrite: "commit",

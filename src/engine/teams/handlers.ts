@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { paged } from "../../schemas/chaotic/fields.js"
 import type { Member } from "../../schemas/chaotic/teams.js"
-import { requireAccount, requireAdmin, requireOwner, requirePerson } from "../access.js"
+import { noteAccessChange, requireAccount, requireAdmin, requireOwner, requirePerson } from "../access.js"
 import { recordTeamDeletion } from "../events/deletions.js"
 import { membersOf } from "../members/members.js"
 import { page, update } from "../rows.js"
@@ -28,6 +28,7 @@ export const handlers: Handlers<"teams"> = {
     yield* requirePerson(tx, "delete a team")
     yield* tx.sql`delete from teams where id = ${team.id}`
     yield* recordTeamDeletion(tx, team.id)
+    yield* noteAccessChange(tx)
     return team
   }),
 

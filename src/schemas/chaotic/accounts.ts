@@ -67,12 +67,18 @@ export const operations = {
   ),
   signUp: steps(
     () => ({ email: Email, password: Password, name: Name }),
-    () => User
+    () => User,
+    { isPublic: true }
   ),
   logIn: steps(
     () => ({ email: Email, password: Text }),
     () => Schema.Struct({ access_token: Schema.String, token_type: Schema.String }),
-    { returnsSecret: true }
+    { returnsSecret: true, isPublic: true }
+  ),
+  /** Ends the account's logins, but not its keys. `user` and a new `email` are for whoever holds the store. */
+  setPassword: steps(
+    () => ({ password: Password, current_password: optional(Text), email: optional(Email), user: optional(Email) }),
+    () => User
   ),
   me: read(
     () => ({}),
@@ -84,6 +90,10 @@ export const operations = {
   ),
   update: write(
     () => ({ name: optional(Name), avatar_url: clearable(Text) }),
+    () => User
+  ),
+  delete: write(
+    () => ({}),
     () => User
   ),
   keys: read(paging, () => pageOf(ApiKey)),

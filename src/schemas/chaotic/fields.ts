@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { inMegabytes, maxTextBytes } from "../limits.js"
+import { inMegabytes, maxListItems, maxTextBytes } from "../limits.js"
 
 // The building blocks of the contract. No message here repeats the value, which may be a secret or 5 MB long.
 
@@ -68,7 +68,14 @@ export const optional = Schema.optional
 /** Absent leaves the field alone; null clears it. */
 export const clearable = <S extends Schema.Schema.Any>(schema: S) => Schema.optional(Schema.NullOr(schema))
 
-export const several = <S extends Schema.Schema.Any>(schema: S) => Schema.optional(Schema.Array(schema))
+export const listOf = <S extends Schema.Schema.Any>(schema: S, most = maxListItems) =>
+  Schema.Array(schema).pipe(
+    Schema.filter(({ length }) => length <= most || `must have at most ${most} items`, {
+      jsonSchema: { maxItems: most }
+    })
+  )
+
+export const several = <S extends Schema.Schema.Any>(schema: S) => Schema.optional(listOf(schema))
 
 /** Without a limit, a list is whole. */
 export const paging = () => ({ skip: optional(whole(0)), limit: optional(whole(0)) })

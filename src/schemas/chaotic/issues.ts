@@ -14,6 +14,7 @@ import { Refused } from "./errors.js"
 import {
   clearable,
   expecting,
+  listOf,
   Message,
   NullableNumber,
   NullableString,
@@ -180,6 +181,16 @@ export const operations = {
       ...expecting()
     }),
     () => Issue
+  ),
+  updateSeveral: write(
+    () => ({
+      issues: listOf(Ref, 200).pipe(Schema.minItems(1)),
+      priority: clearable(priority()),
+      estimate: clearable(whole(0, 100)),
+      labels: clearable(listOf(Ref)),
+      add_labels: clearable(listOf(Ref))
+    }),
+    () => pageOf(Issue)
   ),
   claim: write(
     () => ({ ...target(), ...lease() }),

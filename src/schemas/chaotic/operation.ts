@@ -20,6 +20,8 @@ export interface Operation<
   readonly output: () => O
   /** The reply holds a secret, so it is never stored for a replay. */
   readonly returnsSecret: boolean
+  /** It needs no credential. */
+  readonly isPublic: boolean
 }
 
 const once = <A>(make: () => A) => {
@@ -35,13 +37,14 @@ const operation =
   <F extends Schema.Struct.Fields, O extends Schema.Schema.AnyNoContext>(
     fields: () => F,
     output: () => O,
-    options?: { readonly returnsSecret: boolean }
+    options?: { readonly returnsSecret?: boolean; readonly isPublic?: boolean }
   ): Operation<K, Schema.Schema<Schema.Struct.Type<F>, Schema.Struct.Encoded<F>>, O> => ({
     kind,
     // No field of the contract needs a service to decode.
     input: once(() => Schema.make(Schema.Struct(fields()).ast)),
     output: once(output),
-    returnsSecret: options?.returnsSecret ?? false
+    returnsSecret: options?.returnsSecret ?? false,
+    isPublic: options?.isPublic ?? false
   })
 
 export const read = operation("read")

@@ -26,6 +26,8 @@ export interface LocalSession extends Session {
   readonly asOwner?: boolean
   /** The agent has its person's rights, except lifting a gate. */
   readonly agentHasOwnerRights?: boolean
+  /** Where a server saw the request come from. */
+  readonly address?: string
 }
 
 export interface CallOptions {

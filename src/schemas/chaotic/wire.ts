@@ -10,6 +10,12 @@ export const serverHeader = "x-workgate-version"
 export const defaultPort = 24267
 export const defaultApiUrl = `http://localhost:${defaultPort}/api`
 
+/** How this machine reaches a server that listens there. */
+export const originOf = (host: string, port: number) => {
+  const name = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host
+  return `http://${name.includes(":") ? `[${name}]` : name}:${port}`
+}
+
 export const webUrlOf = (apiUrl: string) => apiUrl.replace(/\/api\/?$/, "")
 
 /** The URL for messages, without any password in it. */

@@ -6,6 +6,7 @@ export const accountRoutes = [
   route("GET /auth/me", "accounts.me"),
   route("GET /users/:user", "accounts.get"),
   route("PATCH /users/me", "accounts.update"),
+  route("DELETE /users/me", "accounts.delete"),
   route("GET /api-keys", "accounts.keys", limit(1000)),
   route("POST /api-keys", "accounts.createKey", created),
   route("DELETE /api-keys/:key", "accounts.revokeKey"),

@@ -7,7 +7,7 @@ import type { Engine } from "../../engine/Engine.js"
 import { type InputOf, type OperationName, type OutputOf, operationNamed } from "../../schemas/chaotic/contract.js"
 import { type FieldFault, invalid, type TrackerError } from "../../schemas/chaotic/errors.js"
 import { reply } from "../replies.js"
-import { credentialOf, jsonBodyOf } from "../request.js"
+import { addressOf, credentialOf, jsonBodyOf } from "../request.js"
 
 type Fields = Readonly<Record<string, unknown>>
 
@@ -36,55 +36,83 @@ const coerce = (ast: AST.AST, value: unknown) => {
   return canBe(ast, AST.isBooleanKeyword) && /^(true|false|1|0)$/i.test(value) ? /^(true|1)$/i.test(value) : value
 }
 
+type Method = "GET" | "POST" | "PATCH" | "DELETE"
+
+/** What the OpenAPI document needs to know of a route. */
+export interface RouteSpec {
+  readonly method: Method
+  readonly path: string
+  readonly operation: string
+  readonly status: number
+  readonly hasBody: boolean
+  readonly names: Readonly<Record<string, string | undefined>>
+  readonly defaults: Fields
+  readonly requires: ReadonlyArray<string>
+  readonly reshapesReply: boolean
+}
+
 /** One of the original's routes, as a thin binding to an operation. Path parameters are named as its fields. */
-export const route =
-  <N extends OperationName>(line: `${"GET" | "POST" | "PATCH" | "DELETE"} /${string}`, name: N, shape: Shape<N> = {}) =>
-  (engine: Engine) => {
-    const [method, path] = line.split(" ") as ["GET" | "POST" | "PATCH" | "DELETE", string]
-    const names: Readonly<Record<string, string | undefined>> = shape.names ?? {}
-    let fields: ReadonlyArray<AST.PropertySignature> | undefined
+export const route = <N extends OperationName>(line: `${Method} /${string}`, name: N, shape: Shape<N> = {}) => {
+  const [method, path] = line.split(" ") as [Method, string]
+  const spec: RouteSpec = {
+    method,
+    path,
+    operation: name,
+    status: shape.status ?? (method === "DELETE" ? 204 : 200),
+    hasBody: method === "POST" || method === "PATCH",
+    names: shape.names ?? {},
+    defaults: shape.defaults ?? {},
+    requires: shape.requires ?? [],
+    reshapesReply: shape.reply !== undefined
+  }
+  let fields: ReadonlyArray<AST.PropertySignature> | undefined
 
-    const handler = Effect.gen(function* () {
-      const request = yield* HttpServerRequest
-      const inQuery: Fields = yield* ParsedSearchParams
-      const inBody = method === "POST" || method === "PATCH" ? yield* jsonBodyOf(request) : {}
-      const inPath = yield* HttpRouter.params
-      fields ??= AST.getPropertySignatures(AST.encodedAST((yield* operationNamed(name)).input().ast))
+  const handle = Effect.fnUntraced(function* (engine: Engine) {
+    const request = yield* HttpServerRequest
+    const inQuery: Fields = yield* ParsedSearchParams
+    const inPath = yield* HttpRouter.params
+    const operation = yield* operationNamed(name)
+    const session = {
+      credential: credentialOf(request),
+      interactive: request.headers["x-chaotic-interactive"] === "1",
+      address: addressOf(request)
+    }
 
-      const located = ({ loc: [field, ...inner], msg }: FieldFault): FieldFault => {
-        const spelled = names[String(field)] ?? String(field)
-        const place = String(field) in inPath ? "path" : spelled in inQuery || method === "GET" ? "query" : "body"
-        return { loc: [place, spelled, ...inner], msg }
-      }
-      const given: Record<string, unknown> = { ...shape.defaults }
+    const located = ({ loc: [field, ...inner], msg }: FieldFault): FieldFault => {
+      const spelled = spec.names[String(field)] ?? String(field)
+      const place = String(field) in inPath ? "path" : spelled in inQuery || !spec.hasBody ? "query" : "body"
+      return { loc: [place, spelled, ...inner], msg }
+    }
+    const readInput = Effect.flatMap(spec.hasBody ? jsonBodyOf(request) : Effect.succeed<Fields>({}), (inBody) => {
+      fields ??= AST.getPropertySignatures(AST.encodedAST(operation.input().ast))
+      const given: Record<string, unknown> = { ...spec.defaults }
       for (const { name: field, type } of fields) {
-        const spelled = names[String(field)] ?? String(field)
+        const spelled = spec.names[String(field)] ?? String(field)
         const value = inPath[String(field)] ?? (spelled in inBody ? inBody[spelled] : inQuery[spelled])
         if (value !== undefined) given[String(field)] = coerce(type, value)
       }
-      const missing = shape.requires?.filter((field) => given[field] === undefined) ?? []
-      if (missing.length > 0)
-        return yield* invalid(missing.map((field) => located({ loc: [field], msg: "Field required" })))
-
-      const session = {
-        credential: credentialOf(request),
-        interactive: request.headers["x-chaotic-interactive"] === "1"
-      }
-      const input = shape.input ? yield* shape.input(given) : given
-      const output = yield* engine
-        .call(session, name, input, { idempotencyKey: request.headers["idempotency-key"] })
-        .pipe(
-          Effect.catchIf(
-            (error) => error.code === "invalid",
-            (error) => invalid(((error.details?.fields ?? []) as ReadonlyArray<FieldFault>).map(located))
-          )
-        )
-      const body =
-        shape.reply?.(output as OutputOf<N>) ?? (Predicate.hasProperty(output, "items") ? output.items : output)
-      return reply(shape.status ?? (method === "DELETE" ? 204 : 200), body)
+      const missing = spec.requires.filter((field) => given[field] === undefined)
+      if (missing.length > 0) return invalid(missing.map((field) => located({ loc: [field], msg: "Field required" })))
+      return shape.input ? shape.input(given) : Effect.succeed(given)
     })
-    return HttpRouter.makeRoute(method, `/api${path}`, handler)
-  }
+    // A stranger is told so before being told what is wrong with their request.
+    const input = yield* Effect.tapError(readInput, ({ code }) =>
+      operation.isPublic || code === "too_large" ? Effect.void : engine.call(session, "accounts.me", {})
+    )
+
+    const output = yield* Effect.catchIf(
+      engine.call(session, name, input, { idempotencyKey: request.headers["idempotency-key"] }),
+      (error) => error.code === "invalid",
+      (error) => invalid(((error.details?.fields ?? []) as ReadonlyArray<FieldFault>).map(located))
+    )
+    const body =
+      shape.reply?.(output as OutputOf<N>) ?? (Predicate.hasProperty(output, "items") ? output.items : output)
+    return reply(spec.status, body)
+  })
+
+  const bind = (engine: Engine) => HttpRouter.makeRoute(method, `/api${path}`, handle(engine))
+  return Object.assign(bind, { spec })
+}
 
 export const created = { status: 201 }
 export const limit = (limit: number) => ({ defaults: { limit } })

@@ -23,6 +23,9 @@ export const issueRoutes = [
   route("GET /projects/:project/issues/ready", "issues.ready", limit(50)),
   route("GET /teams/:team/issues/ready", "issues.ready", limit(50)),
   route("POST /projects/:project/issues", "issues.create", { ...created, names: references }),
+  route("POST /issues/batch-update", "issues.updateSeveral", {
+    names: { issues: "issue_ids", labels: "label_ids", add_labels: "add_label_ids" }
+  }),
   route("GET /issues/identifier/:issue", "issues.get"),
   route("GET /issues/:issue", "issues.get"),
   route("PATCH /issues/:issue", "issues.update", { names: references }),

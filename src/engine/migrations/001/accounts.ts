@@ -57,5 +57,9 @@ create table replies (
   primary key (user_id, idempotency_key)
 );
 create index replies_by_age on replies (created_at);
+
+create table login_attempts (account text not null, address text not null, expires_at text not null);
+create index login_attempts_by_account on login_attempts (account);
+create index login_attempts_by_address on login_attempts (address);
 `
   )

@@ -19,10 +19,12 @@ create table inbox_entries (
   created_at text not null,
   read_at text,
   archived_at text,
+  mailed_at text,
   title text not null,
   body text
 );
 create index inbox_by_recipient on inbox_entries (recipient_user_id, created_at);
+create index inbox_to_mail on inbox_entries (created_at) where kind = 'gate_pending' and mailed_at is null;
 create index inbox_by_issue on inbox_entries (issue_id);
 create index inbox_by_document on inbox_entries (document_id);
 `
