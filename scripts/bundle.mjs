@@ -29,6 +29,8 @@ const patch = (file, text, replacement) => ({
 })
 
 const plugins = [
+  // Reading a stack makes V8 index every line of the bundle, only to learn how a frame will be named in a trace.
+  patch(/effect.dist.esm.Utils\.js$/, "new Error().stack", '"effect_internal_function"'),
   // Each of these three makes Node load built-in modules, several milliseconds' worth, that most runs never use.
   patch(/effect.dist.esm.internal.logger\.js$/, 'typeof process.stdout === "object"', "false"),
   patch(/effect.dist.esm.internal.clock\.js$/, 'typeof performance === "undefined"', "true"),

@@ -55,5 +55,6 @@ const make = () => ({
 
 /** Settings, keys and other small files. */
 export class Files extends Context.Tag("workgate/Files")<Files, ReturnType<typeof make>>() {
+  static readonly live = make
   static readonly layer = Layer.sync(Files, make)
 }

@@ -12,12 +12,14 @@ export class Host extends Context.Tag("workgate/Host")<
     readonly platform: NodeJS.Platform
   }
 >() {
-  static readonly layer = Layer.sync(Host, () => ({
+  static readonly live = (): Host["Type"] => ({
     env: process.env,
     cwd: process.cwd(),
     home: homedir(),
     platform: process.platform
-  }))
+  })
+
+  static readonly layer = Layer.sync(Host, Host.live)
 }
 
 /** The environment for a program that we start on the user's behalf: theirs, less our own credentials. */

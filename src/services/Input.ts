@@ -2,7 +2,6 @@ import { createReadStream } from "node:fs"
 import { resolve } from "node:path"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
 import { inMegabytes, maxTextBytes } from "../schemas/limits.js"
 import { Declined, Unanswered, UsageError } from "../schemas/usage.js"
 import { harmless } from "./draw.js"
@@ -97,7 +96,7 @@ const make = Effect.fnUntraced(function* (options: InputOptions) {
 
 /** What the user hands a command besides its arguments: long text, answers and consent. */
 export class Input extends Context.Tag("workgate/Input")<Input, Effect.Effect.Success<ReturnType<typeof make>>>() {
-  static readonly layer = (options: InputOptions) => Layer.effect(Input, make(options))
+  static readonly make = make
 }
 
 export const confirm = (question: string) => Effect.flatMap(Input, (input) => input.confirm(question))

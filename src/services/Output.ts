@@ -1,6 +1,5 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
 import type { View } from "../schemas/view.js"
 import { draw, harmlessJson } from "./draw.js"
 import { Host } from "./Host.js"
@@ -32,7 +31,7 @@ const make = Effect.fnUntraced(function* (isJson: boolean) {
 
 /** Data goes to stdout and all else to stderr, with users' text made harmless on both. */
 export class Output extends Context.Tag("workgate/Output")<Output, Effect.Effect.Success<ReturnType<typeof make>>>() {
-  static readonly layer = (options: { readonly json: boolean }) => Layer.effect(Output, make(options.json))
+  static readonly make = make
 }
 
 export const note = (view: View) => Effect.flatMap(Output, (output) => output.note(view))

@@ -3,7 +3,7 @@ import * as Context from "effect/Context"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as Layer from "effect/Layer"
+import * as FiberId from "effect/FiberId"
 import { Signalled } from "../schemas/usage.js"
 
 export const exitCodeOfSignal = (signal: NodeJS.Signals) => 128 + constants.signals[signal]
@@ -17,21 +17,12 @@ export class Signals extends Context.Tag("workgate/Signals")<
     readonly stop: Effect.Effect<NodeJS.Signals>
   }
 >() {
-  /** Takes over the process's stop signals for as long as the layer lives, clean-up included. */
-  static readonly layer = Layer.scoped(
-    Signals,
-    Effect.gen(function* () {
-      const received = yield* Deferred.make<NodeJS.Signals>()
-      const record = (signal: NodeJS.Signals) => Deferred.unsafeDone(received, Exit.succeed(signal))
-      for (const signal of stopSignals) process.on(signal, record)
-      yield* Effect.addFinalizer(() =>
-        Effect.sync(() => {
-          for (const signal of stopSignals) process.off(signal, record)
-        })
-      )
-      return { stop: Deferred.await(received) }
-    })
-  )
+  /** Takes over the process's stop signals for good, so that a second one cannot cut the clean-up short. */
+  static readonly live = (): Signals["Type"] => {
+    const received = Deferred.unsafeMake<NodeJS.Signals>(FiberId.none)
+    for (const signal of stopSignals) process.on(signal, () => Deferred.unsafeDone(received, Exit.succeed(signal)))
+    return { stop: Deferred.await(received) }
+  }
 }
 
 /** Interrupts the effect when the process is asked to stop, waits for its finalizers, and fails with the signal. */

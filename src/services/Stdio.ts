@@ -2,7 +2,6 @@ import * as fs from "node:fs"
 import { devNull } from "node:os"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
 import { FileError } from "../schemas/usage.js"
 
 export type Channel = "stdout" | "stderr"
@@ -21,7 +20,7 @@ export class Stdio extends Context.Tag("workgate/Stdio")<
     readonly ask: (question: string, options?: { readonly hidden?: boolean }) => Effect.Effect<string | undefined>
   }
 >() {
-  static readonly layer = Layer.sync(Stdio, () => {
+  static readonly live = (): Stdio["Type"] => {
     const isTerminal = {
       stdin: isDevice(0) && process.stdin.isTTY === true,
       stdout: isDevice(1) && process.stdout.isTTY === true,
@@ -34,7 +33,7 @@ export class Stdio extends Context.Tag("workgate/Stdio")<
       stdin: () => process.stdin,
       ask: (question, options) => ask(question, isTerminal.stdin, options?.hidden === true)
     }
-  })
+  }
 }
 
 // Touching `process.stdout` loads Node's stream and socket modules, so pipes, files and the null device never do.

@@ -38,10 +38,12 @@ export class Subprocess extends Context.Tag("workgate/Subprocess")<
     readonly launch: (invocation: Omit<Invocation, "stdin" | "onOutput">) => Effect.Effect<void, SpawnError>
   }
 >() {
-  static readonly layer = Layer.sync(Subprocess, () => ({
+  static readonly live = (): Subprocess["Type"] => ({
     run,
     launch: (invocation) => Effect.map(start(invocation, "ignore"), (child) => child.unref())
-  }))
+  })
+
+  static readonly layer = Layer.sync(Subprocess, Subprocess.live)
 }
 
 const start = Effect.fnUntraced(function* ({ command, args, env, cwd }: Invocation, stdio: SpawnOptions["stdio"]) {

@@ -1,6 +1,5 @@
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import { type KernelError, Signalled, Unexpected, UsageError } from "../../schemas/usage.js"
 import { draw } from "../../services/draw.js"
@@ -88,6 +87,7 @@ export const runProgram = <E, R, G extends Params>(
       Effect.scoped,
       untilSignalled,
       Effect.catchAllCause(report),
-      Effect.provide(Layer.merge(Output.layer(mode), Input.layer(mode)))
+      Effect.provideService(Output, yield* Output.make(mode.json)),
+      Effect.provideService(Input, yield* Input.make(mode))
     )
   })

@@ -1,5 +1,7 @@
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
+import * as Runtime from "effect/Runtime"
+import * as RuntimeFlags from "effect/RuntimeFlags"
 import { Files } from "../../services/Files.js"
 import { Host } from "../../services/Host.js"
 import { Signals } from "../../services/Signals.js"
@@ -9,10 +11,20 @@ import type { Params } from "./Command.js"
 import { runProgram } from "./frontDoor.js"
 import type { Program } from "./Program.js"
 
-/** Runs a program in this process, with the live layers, and resolves to its exit code. */
+// The services go in as values: they need no resources, and merging their layers would add a tenth to every command.
+// Nothing reads the runtime's metrics, and keeping them makes each new fiber slower.
+const liveRuntime = () =>
+  Runtime.make({
+    context: Context.make(Host, Host.live()).pipe(
+      Context.add(Files, Files.live()),
+      Context.add(Stdio, Stdio.live()),
+      Context.add(Signals, Signals.live()),
+      Context.add(Subprocess, Subprocess.live())
+    ),
+    runtimeFlags: RuntimeFlags.disable(Runtime.defaultRuntimeFlags, RuntimeFlags.RuntimeMetrics),
+    fiberRefs: Runtime.defaultRuntime.fiberRefs
+  })
+
+/** Runs a program in this process, with the live services, and resolves to its exit code. */
 export const runMain = <E, R, G extends Params>(program: Program<E, R, G>, argv: ReadonlyArray<string>) =>
-  runProgram(program, argv).pipe(
-    Effect.provide(Layer.mergeAll(Host.layer, Files.layer, Stdio.layer, Signals.layer, Subprocess.layer)),
-    Effect.withTracerEnabled(false),
-    Effect.runPromise
-  )
+  Runtime.runPromise(liveRuntime(), Effect.withTracerEnabled(runProgram(program, argv), false))
