@@ -1,5 +1,11 @@
 import { spawnSync } from "node:child_process"
+import { existsSync, readFileSync } from "node:fs"
+import { vi } from "vitest"
 
-/** A zombie has ended, though nobody may be there to collect it. */
-export const isRunning = (pid: number | string) =>
-  /^\s*[^\sZ]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid)]).stdout.toString())
+/** One that has ended but is not yet reaped counts as gone. */
+export const isRunning = (pid: number) =>
+  /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", `${pid}`], { encoding: "utf8" }).stdout.trim())
+
+/** The process id that a shell is about to write to this file. */
+export const pidIn = (path: string) =>
+  vi.waitUntil(() => existsSync(path) && Number(readFileSync(path, "utf8")), { timeout: 60_000, interval: 10 })

@@ -1,0 +1,111 @@
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { describe, expect, it } from "@effect/vitest"
+import Sqlite from "better-sqlite3"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as TestClock from "effect/TestClock"
+import { migrate, migrations } from "../../src/engine/migrations/migrate.js"
+import { openStore } from "../../src/engine/store/open.js"
+import { codeOf, freshDatabase, postgresUrl } from "../support/backings.js"
+import { until } from "../support/clock.js"
+import { temporaryFolder } from "../support/folders.js"
+
+const next = (onlyAdds: boolean, ...statements: Array<string>) => [
+  ...migrations,
+  { onlyAdds, statements: async () => statements }
+]
+const reopen = (location) => Effect.scoped(openStore(location, { create: true }))
+const newFile = Effect.sync(() => ({ path: join(temporaryFolder(), "store.db") }))
+
+describe.each([["SQLite", newFile], ...(postgresUrl ? [["PostgreSQL", freshDatabase]] : [])])(
+  "migrations on %s",
+  (_, fresh) => {
+    const withNote = Effect.gen(function* () {
+      const location = yield* fresh
+      const store = yield* openStore(location, { create: true })
+      yield* store.driver.sql`insert into settings values ('note', 'kept')`
+      return { location, store, sql: store.driver.sql }
+    })
+
+    it.scopedLive("one that only adds leaves this release working", () =>
+      Effect.gen(function* () {
+        const { location, store } = yield* withNote
+        yield* migrate(store, { create: false }, next(true, "create table extra (id text)"))
+        const older = yield* openStore(location, { create: false })
+        expect(yield* older.driver.sql`select value from settings`).toEqual([{ value: "kept" }])
+      })
+    )
+
+    it.scopedLive("any other takes a backup first, and this release then refuses the store", () =>
+      Effect.gen(function* () {
+        const { location, store, sql } = yield* withNote
+        yield* migrate(store, { create: false }, next(false, "delete from settings"))
+        expect(yield* Effect.flip(reopen(location))).toMatchObject({ code: "store_too_new", hint: "Upgrade workgate." })
+        if ("path" in location) {
+          const folder = join(location.path, "..")
+          const backup = join(
+            folder,
+            readdirSync(folder).find((name) => name.includes("backup"))
+          )
+          expect(statSync(backup).mode & 0o777).toBe(0o600)
+          const restored = yield* openStore({ path: backup }, { create: false })
+          expect(yield* restored.driver.sql`select value from settings`).toEqual([{ value: "kept" }])
+        } else {
+          const [{ name }] = yield* sql`select nspname as name from pg_namespace where nspname like 'backup%'`
+          expect(yield* sql`select value from ${sql(name)}.settings`).toEqual([{ value: "kept" }])
+        }
+      })
+    )
+
+    it.scopedLive("one that fails changes nothing", () =>
+      Effect.gen(function* () {
+        const { store, sql } = yield* withNote
+        expect(yield* codeOf(migrate(store, { create: false }, next(false, "delete from settings", "not sql")))).toBe(
+          "store_error"
+        )
+        expect(yield* sql`select value, version from settings, workgate_format`).toEqual([
+          { value: "kept", version: migrations.length }
+        ])
+      })
+    )
+  }
+)
+
+describe("a SQLite file", () => {
+  it.scopedLive("that is not a store is refused untouched", () =>
+    Effect.gen(function* () {
+      const [other, junk] = [yield* newFile, yield* newFile]
+      new Sqlite(other.path).exec("create table issues (id text)").close()
+      writeFileSync(junk.path, "This is a letter, and it is long enough to be taken for a database's header.".repeat(9))
+      for (const [location, code] of [
+        [other, "not_a_store"],
+        [junk, "store_error"]
+      ]) {
+        const before = readFileSync(location.path)
+        expect(yield* codeOf(reopen(location))).toBe(code)
+        expect(readFileSync(location.path).equals(before)).toBe(true)
+      }
+    })
+  )
+
+  it.scoped("that is locked is waited for, for 30 seconds", () =>
+    Effect.gen(function* () {
+      const location = yield* newFile
+      const store = yield* openStore(location, { create: true })
+      const holder = new Sqlite(location.path).exec("begin immediate")
+      const retrying = Effect.tap(Effect.fork(store.write(Effect.succeed("written"))), () =>
+        until(Effect.map(TestClock.sleeps(), (times) => times.length > 0))
+      )
+      const impatient = yield* retrying
+      yield* TestClock.adjust("31 seconds")
+      expect(yield* codeOf(Fiber.join(impatient))).toBe("store_busy")
+
+      const patient = yield* retrying
+      yield* TestClock.adjust("2 seconds")
+      holder.close()
+      yield* TestClock.adjust("1 second")
+      expect(yield* Fiber.join(patient)).toBe("written")
+    })
+  )
+})
