@@ -21,6 +21,7 @@ const cases = [
   ["chaotic ticket rea", "ready"],
   ["chaotic issue create --prio", "--priority"],
   ["chaotic issue create --priority ur", "urgent"],
+  ["chaotic issue sub-issues --js", "--json"],
   ["chaotic auth keys create --exp", "--expires-in"]
 ]
 

@@ -18,7 +18,7 @@ export const mcp = streamingCommand({
       yield* serveStdio(definition("stdio")).pipe(
         Effect.provide(layerSelected({ alwaysAgent: true })),
         // The protocol's messages go out whole, whatever the global flags say.
-        Effect.provide(Output.layer({ json: true })),
+        Effect.provideServiceEffect(Output, Output.make(true)),
         Effect.updateService(Host, (host) =>
           project ? { ...host, env: { ...host.env, CHAOTIC_PROJECT: project } } : host
         )

@@ -44,6 +44,12 @@ const withoutBuiltIns = (lines: ReadonlyArray<string>) =>
     .filter((line) => !/(-l |^\s*'--)(completions|log-level|wizard)\b/.test(line))
     .map((line) => line.replace(/ --(completions|log-level|wizard)(?=[ "])/g, ""))
 
+/** `@effect/cli` writes the bash case for `a b sub-issues` as `a,b,sub__issues`, and then looks for `a__b,sub-issues`. */
+const mendBashCase = (line: string) =>
+  line.replace(/^(\s*)([\w,]+),(\w+)\)$/, (_, indent, parents: string, name: string) => {
+    return `${indent}${parents.replaceAll(",", "__")},${name.replaceAll("__", "-")})`
+  })
+
 const generators = {
   bash: CliCommand.getBashCompletions,
   zsh: CliCommand.getZshCompletions,
@@ -63,7 +69,12 @@ export const completions = <E, R>(program: {
     run: ({ shell }) =>
       Effect.gen(function* () {
         const tree = yield* toCliCommand(program.name, program.root, { ...commonFlags, ...program.globals })
-        return { shell, script: withoutBuiltIns(yield* generators[shell](tree, program.name)).join("\n") }
+        return {
+          shell,
+          script: withoutBuiltIns(yield* generators[shell](tree, program.name))
+            .map(mendBashCase)
+            .join("\n")
+        }
       }),
     text: ({ script }) => block(script)
   })
