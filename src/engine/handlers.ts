@@ -17,5 +17,6 @@ export const handlers: { readonly [R in Resource]: () => Promise<Handlers<R>> } 
   projects: async () => (await import("./projects/handlers.js")).handlers,
   relations: async () => (await import("./relations/handlers.js")).handlers,
   rituals: async () => (await import("./rituals/handlers.js")).handlers,
-  teams: async () => (await import("./teams/handlers.js")).handlers
+  teams: async () => (await import("./teams/handlers.js")).handlers,
+  work: async () => (await import("./work/handlers.js")).handlers
 }

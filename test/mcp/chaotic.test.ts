@@ -45,6 +45,9 @@ describe("chaotic mcp", () => {
     expect(await json("issue_view", one)).toMatchObject({ comments: [{ content: "Hi" }], sub_issues: [{ number: 2 }] })
     expect(await json("issue_close", one)).toMatchObject({ status: "done" })
     expect((await json("activity_recent", { limit: 1 })).activities).toMatchObject([{ new_value: "DONE" }])
+    const { id } = await json("doc_create", { title: "Plan", icon: "📄", is_global: true })
+    expect((await json("doc_list", { all_projects: true })).documents).toMatchObject([{ id, project_id: null }])
+    expect(await json("doc_view", { document_id: "plan" })).toMatchObject({ id, comments: [], linked_issues: [] })
     expect((await json("project_list")).projects).toMatchObject([{ key: "APP" }])
     expect(await json("await_event", { since: "0", include_self: true })).toMatchObject({ cursor: "1" })
 

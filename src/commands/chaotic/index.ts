@@ -1,6 +1,9 @@
+import { Flag } from "../kernel/Param.js"
 import { type ChaoticGroup, commands } from "./tree.js"
 
 const status = async () => (await import("./status.js")).status
+
+export const globals = { fields: Flag.text("--fields", "Print JSON with only these keys").list() }
 
 export const root: ChaoticGroup = commands({
   summary: "An issue tracker for coding agents and the people who supervise them",
@@ -22,9 +25,9 @@ export const root: ChaoticGroup = commands({
     config: async () => (await import("./config.js")).config,
     profile: async () => (await import("./profile.js")).profile,
     serve: async () => (await import("./serve.js")).serve,
+    work: async () => (await import("./work/index.js")).work,
     mcp: async () => (await import("./mcp.js")).mcp,
-    completions: async () =>
-      (await import("../kernel/completions.js")).completions({ name: "chaotic", root, globals: {} })
+    completions: async () => (await import("../kernel/completions.js")).completions({ name: "chaotic", root, globals })
   },
   aliases: { ticket: "issue" },
   fallback: status

@@ -7,9 +7,10 @@ import { block, dim, styled } from "../../schemas/view.js"
 import { openSelected } from "../../services/chaotic/connect.js"
 import { ProfileFlag, profileNamed } from "../../services/chaotic/settings/profiles.js"
 import { Tracker } from "../../services/chaotic/Tracker.js"
+import { Output } from "../../services/Output.js"
 import { exitCodeOfSignal } from "../../services/Signals.js"
 import type { Failure, Program } from "../kernel/Program.js"
-import { root } from "./index.js"
+import { globals, root } from "./index.js"
 
 interface Told {
   readonly message: string
@@ -50,17 +51,21 @@ const failure = (error: TrackerError | KernelError): Failure => {
   }
 }
 
-export const chaotic: Program<TrackerError, Tracker | ProfileFlag> = {
+export const chaotic: Program<TrackerError, Tracker | ProfileFlag, typeof globals> = {
   name: "chaotic",
   root,
-  globals: {},
+  globals,
+  implyJson: globals,
   repeatedFlag: "last wins",
-  layer: ({ profile: name }) =>
+  layer: ({ profile: name, fields }) =>
     Layer.scopedContext(
       Effect.gen(function* () {
         if (name !== undefined) yield* profileNamed(name)
         const tracker = yield* Effect.provideService(openSelected(), ProfileFlag, { name })
-        return Context.make(ProfileFlag, { name }).pipe(Context.add(Tracker, tracker))
+        const services = Context.make(ProfileFlag, { name }).pipe(Context.add(Tracker, tracker))
+        if (fields.length === 0) return services
+        const { trimming } = yield* Effect.promise(() => import("./trim.js"))
+        return Context.add(services, Output, trimming(yield* Output, fields))
       })
     ),
   failure

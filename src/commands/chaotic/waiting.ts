@@ -15,3 +15,6 @@ export const patience = {
   onRetry: ({ message }: TrackerError, pause: Duration.Duration) =>
     note(dim(`${message} Trying again in ${formatDuration(Duration.toSeconds(pause))}.`))
 }
+
+export const noteWaitForWork = (refusal: TrackerError | undefined) =>
+  note([refusal?.message, refusal?.hint?.split("\n").map(dim), dim("Waiting for work.")])

@@ -28,6 +28,8 @@ export interface Program<E, R, G extends Params = Record<never, never>> {
   readonly root: Group<E | KernelError, R | KernelServices>
   /** Global flags besides the common ones. */
   readonly globals: G
+  /** Those of them that make sense only for JSON, and so stand for `--json` too. */
+  readonly implyJson?: Params
   /** What happens when a flag that takes one value is given twice. */
   readonly repeatedFlag: "last wins" | "refused"
   /** The program's services. It is built only for a command that runs, never for help. */

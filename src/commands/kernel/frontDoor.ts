@@ -82,7 +82,8 @@ export const runProgram = <E, R, G extends Params>(
       return failure.exitCode
     })
 
-    const mode = { json: has("json"), yes: has("yes") }
+    const impliesJson = Object.values(program.implyJson ?? {}).some(({ spec }) => line.words.has(spec))
+    const mode = { json: has("json") || impliesJson, yes: has("yes") }
     return yield* dispatch.pipe(
       Effect.scoped,
       untilSignalled,

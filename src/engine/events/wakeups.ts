@@ -10,7 +10,9 @@ import type { Db, Steps } from "../Tx.js"
 
 export interface Wakeups {
   /** Signs a waiter up while the scope lasts. The inner effect ends once an event in its scope has been committed since. */
-  readonly register: (scope: Partial<EventScope>) => Effect.Effect<Effect.Effect<void>, never, Scope.Scope>
+  readonly register: (
+    scope: Partial<EventScope> | "any commit"
+  ) => Effect.Effect<Effect.Effect<void>, never, Scope.Scope>
 }
 
 type Place = Readonly<Record<string, string | null | undefined>>
@@ -27,7 +29,7 @@ export const latestCursor = ({ sql }: Db) =>
  */
 export const startWakeups = Effect.fnUntraced(function* (store: Store, asNobody: Steps["asNobody"]) {
   const waiters = new Set<{
-    readonly ids: ReadonlyArray<readonly [string, unknown]>
+    readonly ids: ReadonlyArray<readonly [string, unknown]> | "any commit"
     readonly woken: Deferred.Deferred<void>
   }>()
   const changed = yield* Effect.makeLatch()
@@ -63,7 +65,7 @@ export const startWakeups = Effect.fnUntraced(function* (store: Store, asNobody:
       accessChange !== seenAccessChange || places.some(({ activity_type }) => activity_type === "project_deleted")
     seenAccessChange = accessChange
     for (const { ids, woken } of waiters) {
-      if (wakesAll || places.some((place) => ids.every(([column, id]) => place[column] === id)))
+      if (wakesAll || ids === "any commit" || places.some((place) => ids.every(([column, id]) => place[column] === id)))
         Deferred.unsafeDone(woken, Exit.void)
     }
     return leaseEnds - (yield* Clock.currentTimeMillis)
@@ -83,7 +85,10 @@ export const startWakeups = Effect.fnUntraced(function* (store: Store, asNobody:
       Effect.acquireRelease(
         Effect.tap(
           Effect.map(Deferred.make<void>(), (woken) => ({
-            ids: Object.entries(scope).filter(([column, id]) => column.endsWith("_id") && id !== undefined),
+            ids:
+              scope === "any commit"
+                ? scope
+                : Object.entries(scope).filter(([column, id]) => column.endsWith("_id") && id !== undefined),
             woken
           })),
           (waiter) => void waiters.add(waiter)

@@ -15,7 +15,7 @@ import { containing } from "./search.js"
 type Filters = InputTo<"issues", "list">
 
 /** Which issues are looked at, and the team whose names the filters use. */
-const resolveReach = Effect.fnUntraced(function* (
+export const resolveReach = Effect.fnUntraced(function* (
   tx: Tx,
   input: Pick<Filters, "project" | "team" | "all_projects" | "all_teams">
 ) {
@@ -48,7 +48,7 @@ const assigneeId = (tx: Tx, teamId: string | undefined, ref: string) => {
   return isUuid(ref) ? Effect.succeed(ref) : resolveUserId(tx, teamId, ref)
 }
 
-const filterConditions = Effect.fnUntraced(function* (tx: Tx, teamId: string | undefined, filters: Filters) {
+export const filterConditions = Effect.fnUntraced(function* (tx: Tx, teamId: string | undefined, filters: Filters) {
   const { sql } = tx
   const conditions: Array<Fragment> = yield* labelConditions(tx, filters)
   for (const [column, wanted = [], unwanted = []] of [
@@ -112,17 +112,24 @@ export const isReady = ({ sql }: Tx) => sql`
     select 1 from relations r join issues blocker on blocker.id = r.issue_id
     where r.related_issue_id = i.id and r.relation_type = 'blocks' and blocker.status not in ('done', 'canceled'))`
 
+/** Ready, and with the assignee that was asked for: by default, nobody. */
+export const readyWhere = (
+  tx: Tx,
+  whose: Pick<InputTo<"work", "next">, "mine" | "include_mine" | "include_assigned">
+) => {
+  const { sql, caller } = tx
+  if (whose.mine && whose.include_assigned) {
+    const message = "Ask for mine or for include_assigned, not both."
+    return Effect.fail(new Refused({ code: "conflicting_options", message }))
+  }
+  const [mine, nobodys] = [sql`i.assignee_id = ${caller.id}`, sql`i.assignee_id is null`]
+  const assignee = whose.mine ? mine : whose.include_mine ? sql`(${mine} or ${nobodys})` : nobodys
+  return Effect.succeed(whose.include_assigned ? isReady(tx) : sql`${isReady(tx)} and ${assignee}`)
+}
+
 export const listReady = Effect.fnUntraced(function* (tx: Tx, input: InputTo<"issues", "ready">) {
   const { sql } = tx
-  if (input.mine && input.include_assigned) {
-    return yield* new Refused({
-      code: "conflicting_options",
-      message: "Ask for mine or for include_assigned, not both."
-    })
-  }
-  const conditions = [(yield* resolveReach(tx, input)).where, isReady(tx)]
-  if (!input.include_assigned)
-    conditions.push(input.mine ? sql`i.assignee_id = ${tx.caller.id}` : sql`i.assignee_id is null`)
+  const conditions = [(yield* resolveReach(tx, input)).where, yield* readyWhere(tx, input)]
   const query = selectIssues(tx, sql`where ${sql.and(conditions)} order by i.priority_rank, i.created_at, i.seq`)
   return yield* pageOfIssues(tx, query, input)
 })

@@ -18,7 +18,8 @@ export const contract = {
   projects: () => import("./projects.js"),
   relations: () => import("./relations.js"),
   rituals: () => import("./rituals.js"),
-  teams: () => import("./teams.js")
+  teams: () => import("./teams.js"),
+  work: () => import("./work.js")
 }
 
 export type Resource = keyof typeof contract

@@ -33,7 +33,7 @@ import { Label } from "./labels.js"
 import { read, write } from "./operation.js"
 import { Relation } from "./relations.js"
 
-const issueFields = () => ({
+export const issueFields = () => ({
   id: Schema.String,
   project_id: Schema.String,
   identifier: Schema.String,
@@ -116,7 +116,13 @@ const editable = () => ({
   relates_to: several(Ref)
 })
 
-const lease = () => ({ lease_seconds: optional(whole(1, maxLeaseSeconds)) })
+export const readyFilters = () => ({
+  ...reach(),
+  mine: optional(Schema.Boolean),
+  include_assigned: optional(Schema.Boolean)
+})
+
+export const lease = () => ({ lease_seconds: optional(whole(1, maxLeaseSeconds)) })
 
 export const operations = {
   list: read(
@@ -147,9 +153,7 @@ export const operations = {
   ),
   ready: read(
     () => ({
-      ...reach(),
-      mine: optional(Schema.Boolean),
-      include_assigned: optional(Schema.Boolean),
+      ...readyFilters(),
       limit: optional(whole(0))
     }),
     () => pageOf(Issue)

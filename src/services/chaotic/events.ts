@@ -8,7 +8,7 @@ import type { TrackerError } from "../../schemas/chaotic/errors.js"
 import { type EventFilter, type EventScope, type EventTarget, maxWaitMillis } from "../../schemas/chaotic/events.js"
 import { call } from "./Tracker.js"
 
-const isTransient = (error: TrackerError) => error._tag === "Unavailable" && error.transient === true
+export const isTransient = (error: TrackerError) => error._tag === "Unavailable" && error.transient === true
 
 /** 1, 2, 4, 8, 16, 30, 30… seconds, each give or take a quarter. */
 export const backoff = Schedule.exponential("1 second").pipe(

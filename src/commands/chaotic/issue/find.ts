@@ -1,15 +1,13 @@
 import * as Effect from "effect/Effect"
 import { sortKeys, sortOrders } from "../../../schemas/chaotic/enums.js"
-import { UsageError } from "../../../schemas/usage.js"
 import { call } from "../../../services/chaotic/Tracker.js"
 import { command } from "../../kernel/Command.js"
 import { Arg, Flag } from "../../kernel/Param.js"
 import { limitFlag, projectFlag } from "../shared.js"
-import { priorityFlag, statusFlag, typeFlag } from "./params.js"
+import { allProjectsFlag, checkWhose, priorityFlag, readyFlags, statusFlag, typeFlag } from "./params.js"
 import { issueListing } from "./views.js"
 
 const status = statusFlag("--status", "Only these statuses").list()
-const all_projects = Flag.boolean("--all-projects", "Look in every project of the team")
 const sorting = {
   sort_by: Flag.choice("-s, --sort-by, --sort", "Sort by", sortKeys).default("created"),
   order: Flag.choice("-o, --order", "Sort direction; by priority, asc puts urgent first", sortOrders).default("desc")
@@ -18,19 +16,8 @@ const sorting = {
 export const ready = command({
   summary: "List the issues that can be started now, best first",
   example: "chaotic issue ready --json",
-  params: {
-    mine: Flag.boolean("--mine", "Those assigned to you, instead of to nobody"),
-    include_assigned: Flag.boolean("--include-assigned", "Those assigned to anyone, too"),
-    project: projectFlag,
-    all_projects,
-    limit: limitFlag(20)
-  },
-  run: (input) =>
-    Effect.gen(function* () {
-      if (input.mine && input.include_assigned)
-        return yield* new UsageError({ message: "Give --mine or --include-assigned, not both." })
-      return yield* call("issues.ready", input)
-    }),
+  params: { ...readyFlags, limit: limitFlag(20) },
+  run: (input) => Effect.zipRight(checkWhose(input), call("issues.ready", input)),
   ...issueListing("Nothing is ready.")
 })
 
@@ -51,7 +38,7 @@ export const list = command({
     exclude_label: Flag.text("--exclude-label", "Leave out issues with any of these labels").list(),
     exclude_assignee: Flag.text("--exclude-assignee", "Leave out these assignees").list(),
     project: projectFlag,
-    all_projects,
+    all_projects: allProjectsFlag,
     ...sorting,
     limit: limitFlag(50),
     skip: Flag.integer("--skip", "Skip this many first", { min: 0 }).default(0)

@@ -2,6 +2,7 @@ import { commands } from "../tree.js"
 import { comment, commentDelete, commentEdit } from "./comments.js"
 import { assign, create, deescalate, escalate, remove, update } from "./edit.js"
 import { list, mine, ready, search } from "./find.js"
+import { next, release } from "./next.js"
 import { claim, close, duplicate, move, wontfix } from "./progress.js"
 import { block, relations, unblock } from "./relations.js"
 import { history, open, show, subIssues } from "./show.js"
@@ -10,6 +11,7 @@ export const issue = commands({
   summary: "Find, create, claim and close issues",
   children: {
     ready,
+    next,
     list,
     mine,
     search,
@@ -17,6 +19,7 @@ export const issue = commands({
     create,
     update,
     claim,
+    release,
     close,
     wontfix,
     move,

@@ -1,5 +1,8 @@
+import * as Effect from "effect/Effect"
 import { issueTypeAliases, issueTypes, priorities, statuses } from "../../../schemas/chaotic/enums.js"
+import { UsageError } from "../../../schemas/usage.js"
 import { Arg, Flag } from "../../kernel/Param.js"
+import { projectFlag } from "../shared.js"
 
 export const identifier = Arg.text("identifier", "The issue, such as APP-12")
 
@@ -18,4 +21,27 @@ export const issueFields = {
   parent: Flag.text("--parent", "The issue that it is part of"),
   blocked_by: Flag.text("--blocked-by", "An issue that must be finished first; repeatable").repeated(),
   relates_to: Flag.text("--relates-to", "A related issue; repeatable").repeated()
+}
+
+export const leaseFlag = Flag.duration("--lease", "How long the claim lasts (default: 2h)")
+
+export const allProjectsFlag = Flag.boolean("--all-projects", "Look in every project of the team")
+
+export const readyFlags = {
+  mine: Flag.boolean("--mine", "Those assigned to you, instead of to nobody"),
+  include_assigned: Flag.boolean("--include-assigned", "Those assigned to anyone, too"),
+  project: projectFlag,
+  all_projects: allProjectsFlag
+}
+
+export const checkWhose = (flags: { readonly mine: boolean; readonly include_assigned: boolean }) =>
+  flags.mine && flags.include_assigned
+    ? Effect.fail(new UsageError({ message: "Give --mine or --include-assigned, not both." }))
+    : Effect.void
+
+/** Which ready issues `issue next` and `work` may take. */
+export const wantedFlags = {
+  label: Flag.text("-l, --label", "Only issues with all of these labels").list(),
+  issue_type: typeFlag("--type", "Only this type"),
+  ...readyFlags
 }

@@ -4,15 +4,15 @@ import { statuses } from "../../../schemas/chaotic/enums.js"
 import { styled } from "../../../schemas/view.js"
 import { call } from "../../../services/chaotic/Tracker.js"
 import { command } from "../../kernel/Command.js"
-import { Arg, Flag } from "../../kernel/Param.js"
+import { Arg } from "../../kernel/Param.js"
 import { done, when } from "../shared.js"
-import { identifier } from "./params.js"
+import { identifier, leaseFlag } from "./params.js"
 import { did } from "./views.js"
 
 export const claim = command({
   summary: "Take an issue and start it; claiming it again renews the lease",
   example: "chaotic issue start APP-12 --lease 30m",
-  params: { issue: identifier, lease_seconds: Flag.duration("--lease", "How long the claim lasts (default: 2h)") },
+  params: { issue: identifier, lease_seconds: leaseFlag },
   run: (input) => call("issues.claim", input),
   text: ({ renewed, identifier, title, lease_expires_at }) =>
     done(

@@ -18,7 +18,8 @@ const adapters: { readonly [R in Resource]?: () => Promise<Adapters<R>> } = {
   labels: async () => (await import("./teams.js")).labels,
   projects: async () => (await import("./teams.js")).projects,
   relations: async () => (await import("./relations.js")).relations,
-  teams: async () => (await import("./teams.js")).teams
+  teams: async () => (await import("./teams.js")).teams,
+  work: async () => (await import("./work.js")).work
 }
 
 const anyAdapters = adapters as ByResource<(api: Api, input: unknown) => Effect.Effect<unknown, TrackerError>>

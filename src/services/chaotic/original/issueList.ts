@@ -6,7 +6,7 @@ import { paged } from "../../../schemas/chaotic/fields.js"
 import type { Issue, operations } from "../../../schemas/chaotic/issues.js"
 import { fold } from "../../../schemas/chaotic/names.js"
 import type { DecodedInput } from "../../../schemas/chaotic/operation.js"
-import type { Api, Query } from "./api.js"
+import { type Api, path, type Query } from "./api.js"
 import * as lookups from "./lookups.js"
 
 type Filters = DecodedInput<typeof operations.list>
@@ -71,4 +71,13 @@ export const listIssues = Effect.fnUntraced(function* (api: Api, filters: Filter
   if (sort_by === "random") return paged([...(yield* Random.shuffle(found))], filters)
   const byKey = Order.combine(ascending[sort_by], ascending.created)
   return paged(found.sort(order === "asc" ? byKey : Order.reverse(byKey)), filters)
+})
+
+export const listReady = Effect.fnUntraced(function* (api: Api, input: DecodedInput<typeof operations.ready>) {
+  const { project, team, all_projects, limit, ...whose } = input
+  const scope =
+    project === undefined && (all_projects || team)
+      ? path`/teams/${yield* lookups.teamId(api, team)}`
+      : path`/projects/${yield* lookups.projectId(api, project, team)}`
+  return yield* api.page<Issue>(`${scope}/issues/ready`, { limit }, whose)
 })

@@ -4,7 +4,7 @@ import type { Document } from "../../../schemas/chaotic/documents.js"
 import { isClosed, shiftedPriority } from "../../../schemas/chaotic/enums.js"
 import { alreadyClosed, duplicateComment, type Issue } from "../../../schemas/chaotic/issues.js"
 import { type Adapters, after, path } from "./api.js"
-import { listIssues } from "./issueList.js"
+import { listIssues, listReady } from "./issueList.js"
 import { createIssue, editIssue } from "./issueWrites.js"
 import * as lookups from "./lookups.js"
 import { link, relationsOf } from "./relations.js"
@@ -12,14 +12,7 @@ import { link, relationsOf } from "./relations.js"
 export const issues: Adapters<"issues"> = {
   list: listIssues,
   create: createIssue,
-
-  ready: Effect.fnUntraced(function* (api, { project, team, all_projects, limit, ...whose }) {
-    const scope =
-      project === undefined && (all_projects || team)
-        ? path`/teams/${yield* lookups.teamId(api, team)}`
-        : path`/projects/${yield* lookups.projectId(api, project, team)}`
-    return yield* api.page<Issue>(`${scope}/issues/ready`, { limit }, whose)
-  }),
+  ready: listReady,
 
   get: (api, { issue }) => lookups.issue(api, issue),
 

@@ -33,7 +33,7 @@ export interface ServerSelection extends Chosen {
 
 export type Selection = LocalSelection | ServerSelection
 
-const worktreeAgent = ({ folder, binding }: Chosen, machine = ""): AgentChoice => {
+export const worktreeAgent = ({ folder, binding }: Chosen, machine = ""): AgentChoice => {
   const place = folder.worktree ?? binding.folder
   return {
     name:

@@ -1,0 +1,39 @@
+import * as Effect from "effect/Effect"
+import { filterConditions, readyWhere, resolveReach } from "../issues/list.js"
+import { selectIssues } from "../issues/lookup.js"
+import { among } from "../rows.js"
+import type { InputTo, Tx } from "../Tx.js"
+
+type Wanted = InputTo<"work", "next">
+
+/** Holds for `i` when its project's rules would let the caller start it now. */
+const isAllowed = ({ sql, caller }: Tx) =>
+  sql.and([
+    caller.isInteractive
+      ? sql`1 = 1`
+      : sql`(i.estimate is not null or i.project_id in (select id from projects where require_estimate_on_claim = 0))`
+  ])
+
+/** What `next` would claim, and the ready issue that it would be refused if there is no such thing. */
+export const pickNext = Effect.fnUntraced(function* (tx: Tx, wanted: Wanted) {
+  const { sql, caller } = tx
+  const reach = yield* resolveReach(tx, wanted)
+  if (wanted.resume) {
+    const unfinished = sql`${reach.where} and i.assignee_id = ${caller.id} and i.status = 'in_progress'`
+    const [own] = yield* selectIssues(
+      tx,
+      sql`where ${unfinished} order by i.priority_rank, i.created_at, i.seq limit 1`
+    )
+    if (own) return { claimable: own }
+  }
+  const conditions = [
+    reach.where,
+    yield* readyWhere(tx, wanted),
+    ...(yield* filterConditions(tx, reach.teamId, wanted)),
+    ...(wanted.except?.length ? [sql`not ${among(tx, "i.id", wanted.except)}`] : [])
+  ]
+  const best = (all: typeof conditions) =>
+    selectIssues(tx, sql`where ${sql.and(all)} order by i.priority_rank, i.created_at, i.seq limit 1`)
+  const [claimable] = yield* best([...conditions, isAllowed(tx)])
+  return claimable ? { claimable } : { barred: (yield* best(conditions))[0] }
+})
