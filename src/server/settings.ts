@@ -20,7 +20,9 @@ export const readDatabaseUrl = (name: string, url: string): Effect.Effect<StoreL
 }
 
 /** The server's settings, under the original's names. One that is empty counts as not set. */
-export const readSettings = Effect.fnUntraced(function* (variables: Variables) {
+export const readSettings = Effect.fnUntraced(function* (env: Variables, fromFile: Variables = {}) {
+  // Some shells export the machine's name as HOST, which must not open the server to the network.
+  const variables: Variables = { ...env, HOST: isIP(env.HOST ?? "") ? env.HOST : undefined, ...fromFile }
   const text = (name: string) => variables[name]?.trim() || undefined
   const list = (name: string) =>
     text(name)
@@ -53,11 +55,9 @@ export const readSettings = Effect.fnUntraced(function* (variables: Variables) {
   const smtpHost = text("SMTP_HOST")
   const from = text("SMTP_FROM") ?? text("SMTP_USER")
   if (smtpHost && !from?.includes("@")) return yield* bad("SMTP_FROM", "an e-mail address when SMTP_HOST is set")
-  const host = text("HOST")
 
   return {
-    // Some shells export the machine's name as HOST, which must not open the server to the network.
-    host: host && isIP(host) ? host : undefined,
+    host: text("HOST"),
     port: yield* whole("PORT", 0, 65_535),
     databaseUrl: text("DATABASE_URL"),
     baseUrl: baseUrl?.href.replace(/\/+$/, ""),

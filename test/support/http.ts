@@ -1,3 +1,5 @@
+import { once } from "node:events"
+import { createServer } from "node:net"
 import * as Effect from "effect/Effect"
 
 export interface Asking {
@@ -25,3 +27,12 @@ export const request = async (origin: string, line: string, { credential, body, 
 }
 
 export const ask = (...args: Parameters<typeof request>) => Effect.promise(() => request(...args))
+
+/** For a server that must be told its port before it starts. */
+export const freePort = async () => {
+  const probe = createServer().listen(0, "127.0.0.1")
+  await once(probe, "listening")
+  const { port } = probe.address()
+  await once(probe.close(), "close")
+  return port
+}

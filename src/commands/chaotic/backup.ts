@@ -35,6 +35,11 @@ export const backupsView = (backups: ReadonlyArray<Backups.Backup>): View =>
         File: ({ path }) => path
       })
 
+export const backedUpView = ({ path, removed }: { path: string; removed: ReadonlyArray<string> }): View => [
+  done("Backed up", `to ${path}`),
+  removed.map((old) => dim(`Removed ${old}`))
+]
+
 /** Asks, then restores the backup with that stamp or in that file. */
 export const restoreNamed = Effect.fnUntraced(function* (store: string, name: string) {
   const file = resolve((yield* Host).cwd, name)
@@ -65,10 +70,7 @@ export const backup = command({
       if (output === undefined) return yield* Backups.backUp(store, keep)
       return { ...(yield* Backups.copyStore(store, resolve((yield* Host).cwd, output))), stamp: null, removed: [] }
     }),
-  text: (result) =>
-    Array.isArray(result)
-      ? backupsView(result)
-      : [done("Backed up", `to ${result.path}`), result.removed.map((path) => dim(`Removed ${path}`))]
+  text: (result) => (Array.isArray(result) ? backupsView(result) : backedUpView(result))
 })
 
 export const restore = command({

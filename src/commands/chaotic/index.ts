@@ -27,6 +27,8 @@ export const root: ChaoticGroup = commands({
     serve: async () => (await import("./serve.js")).serve,
     work: async () => (await import("./work/index.js")).work,
     mcp: async () => (await import("./mcp.js")).mcp,
+    system: async () => (await import("./system/index.js")).system,
+    upgrade: async () => (await import("./upgrade.js")).upgrade,
     completions: async () => (await import("../kernel/completions.js")).completions({ name: "chaotic", root, globals })
   },
   aliases: { ticket: "issue" },

@@ -71,7 +71,7 @@ export const serve = streamingCommand({
       const { jsonLog } = yield* Effect.promise(() => import("../../server/log.js"))
 
       const fromFile = flags.settingsFile === undefined ? {} : yield* readSettingsFile(flags.settingsFile)
-      const settings = yield* (yield* settingsModule).readSettings({ ...env, ...fromFile })
+      const settings = yield* (yield* settingsModule).readSettings(env, fromFile)
       const location = yield* storeToServe(flags, settings.databaseUrl)
       const log = jsonLog(settings.logLevel ?? "info", (line) => stdio.write("stderr", line))
 
