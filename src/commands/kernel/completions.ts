@@ -44,11 +44,18 @@ const withoutBuiltIns = (lines: ReadonlyArray<string>) =>
     .filter((line) => !/(-l |^\s*'--)(completions|log-level|wizard)\b/.test(line))
     .map((line) => line.replace(/ --(completions|log-level|wizard)(?=[ "])/g, ""))
 
-/** `@effect/cli` writes the bash case for `a b sub-issues` as `a,b,sub__issues`, and then looks for `a__b,sub-issues`. */
-const mendBashCase = (line: string) =>
-  line.replace(/^(\s*)([\w,]+),(\w+)\)$/, (_, indent, parents: string, name: string) => {
-    return `${indent}${parents.replaceAll(",", "__")},${name.replaceAll("__", "-")})`
-  })
+/**
+ * For bash, `@effect/cli` labels the case of `a b sub-issues` as `a,b,sub__issues` but looks for `a__b,sub-issues`, and
+ * joins choices with commas where `compgen` wants spaces.
+ */
+const mendBash = (line: string) =>
+  line
+    .replace(
+      /^(\s*)([\w,]+),(\w+)\)$/,
+      (_, indent, parents: string, name: string) =>
+        `${indent}${parents.replaceAll(",", "__")},${name.replaceAll("__", "-")})`
+    )
+    .replace(/compgen -W "[\w,-]+"/, (choices) => choices.replaceAll(",", " "))
 
 const generators = {
   bash: CliCommand.getBashCompletions,
@@ -72,7 +79,7 @@ export const completions = <E, R>(program: {
         return {
           shell,
           script: withoutBuiltIns(yield* generators[shell](tree, program.name))
-            .map(mendBashCase)
+            .map(mendBash)
             .join("\n")
         }
       }),
