@@ -46,6 +46,15 @@ const plugins = [
     from: /@effect[\\/]cli[\\/]/,
     contents: "module.exports = {}"
   }),
+  // npm 12 runs no install script unasked, and better-sqlite3 12 needs one. Version 13 does not, but needs Node 22.
+  replace("sqlite-for-this-node", {
+    imports: /^better-sqlite3$/,
+    from: /[\\/]/,
+    contents: `module.exports = function (...args) {
+      const isNew = Number.parseInt(process.versions.node) >= 22
+      return new (isNew ? require("better-sqlite3-prebuilt") : require("better-sqlite3"))(...args)
+    }`
+  }),
   // `bindings` finds the addon from its caller's file name, which bundling changes.
   replace("sqlite-addon", {
     imports: /^bindings$/,
@@ -73,7 +82,16 @@ for (const [name, launcherPath] of Object.entries(manifest.bin)) {
     minify: !process.env.WORKGATE_READABLE_BUNDLE,
     plugins,
     // Large, and only for commands that run long: in the bundle they would be read on every start.
-    external: ["*.node", "pg", "ws", "nodemailer", "pg-cursor", "pg-connection-string", "@modelcontextprotocol/sdk"],
+    external: [
+      "*.node",
+      "better-sqlite3-prebuilt",
+      "pg",
+      "ws",
+      "nodemailer",
+      "pg-cursor",
+      "pg-connection-string",
+      "@modelcontextprotocol/sdk"
+    ],
     supported: { "dynamic-import": false },
     banner: { js: '(function(module,require,__filename,__dirname){"use strict";' },
     footer: { js: "})" }

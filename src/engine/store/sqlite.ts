@@ -18,7 +18,7 @@ const hints: ReadonlyArray<readonly [RegExp, string]> = [
   [/^SQLITE_(CORRUPT|NOTADB)/, "It is damaged, or is not a store. Check the path, or restore a backup."],
   [
     /^(MODULE_NOT_FOUND|ERR_DLOPEN_FAILED)/,
-    "SQLite's native module is not built for this Node. Allow the install script of better-sqlite3, then run: npm rebuild better-sqlite3"
+    "SQLite is not built for this Node. Install workgate again, adding --allow-scripts=better-sqlite3."
   ]
 ]
 
