@@ -7,7 +7,7 @@ import type { Member } from "./teams.js"
 /** Ignores letter case and the way that accents are encoded, in any script. */
 export const fold = (text: string) => text.toUpperCase().toLowerCase().replaceAll("ς", "σ").normalize("NFC")
 
-interface Named {
+export interface Named {
   readonly id: string
   readonly name: string
 }
