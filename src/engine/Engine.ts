@@ -30,6 +30,7 @@ export const openEngine = Effect.fnUntraced(function* (location: StoreLocation, 
   const settings = {
     openSignup: options.openSignup ?? false,
     defaultLeaseSeconds: options.defaultLeaseSeconds ?? 7200,
+    intentTtlSeconds: options.intentTtlSeconds ?? 900,
     tokenSeconds: options.tokenSeconds ?? 7 * 86_400
   }
 

@@ -15,6 +15,8 @@ export interface EngineSettings {
   /** Whether anyone may make an account, and not only the first person and the invited. */
   readonly openSignup: boolean
   readonly defaultLeaseSeconds: number
+  /** How long a refused claim or close may lie idle before another can take it over. 0 or less is for ever. */
+  readonly intentTtlSeconds: number
   /** How long a login lasts. */
   readonly tokenSeconds: number
 }

@@ -5,6 +5,7 @@ import type { Handlers } from "./Tx.js"
 export const handlers: { readonly [R in Resource]: () => Promise<Handlers<R>> } = {
   accounts: async () => (await import("./accounts/handlers.js")).handlers,
   agents: async () => (await import("./agents/handlers.js")).handlers,
+  attestations: async () => (await import("./rituals/attestations.js")).handlers,
   comments: async () => (await import("./comments/handlers.js")).handlers,
   documents: async () => (await import("./documents/handlers.js")).handlers,
   events: async () => (await import("./events/handlers.js")).handlers,
@@ -16,7 +17,9 @@ export const handlers: { readonly [R in Resource]: () => Promise<Handlers<R>> } 
   members: async () => (await import("./members/handlers.js")).handlers,
   projects: async () => (await import("./projects/handlers.js")).handlers,
   relations: async () => (await import("./relations/handlers.js")).handlers,
+  ritualGroups: async () => (await import("./rituals/groups.js")).handlers,
   rituals: async () => (await import("./rituals/handlers.js")).handlers,
+  sprints: async () => (await import("./sprints/handlers.js")).handlers,
   teams: async () => (await import("./teams/handlers.js")).handlers,
   work: async () => (await import("./work/handlers.js")).handlers
 }

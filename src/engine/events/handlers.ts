@@ -7,37 +7,38 @@ import {
   type EventFilter,
   type EventScope,
   type EventTarget,
+  partOfProject,
   withEnumCase
 } from "../../schemas/chaotic/events.js"
 import { requireProject, requireTeam, withinReach } from "../access.js"
 import { resolveIssue } from "../issues/lookup.js"
 import { resolveProject } from "../projects/projects.js"
 import { mapPage, page } from "../rows.js"
+import { resolveSprint } from "../sprints/sprints.js"
 import type { Handlers, Tx } from "../Tx.js"
 import { loadTeam, resolveTeamId } from "../teams/teams.js"
 import { filterConditions, resolveFilter } from "./filters.js"
+import { ritualScope, scopeConditions } from "./scopes.js"
 import { latestCursor } from "./wakeups.js"
 
 const batchSize = 100
 
 /** The scope's events that the caller may see, shown with each issue's present title while it has one. */
-const eventsIn = (tx: Tx, { team_id, only, ...narrower }: EventScope, rest: Fragment) => {
+const eventsIn = (tx: Tx, scope: EventScope, rest: Fragment) => {
   const { sql } = tx
-  const ids = Object.entries(narrower).flatMap(([column, id]) => (id ? [sql`e.${sql(column)} = ${id}`] : []))
-  if (only) ids.push(sql`e.${sql(`${only}_id`)} is not null`)
   return sql`
     select e.id, e.activity_type, e.created_at, e.user_id, u.name as user_name, u.email as user_email,
       e.issue_id, e.issue_identifier, coalesce(i.title, e.issue_title) as issue_title,
       e.document_id, e.document_title, e.document_icon, e.field_name, e.old_value, e.new_value, e.sprint_name, e.seq
     from events e left join users u on u.id = e.user_id left join issues i on i.id = e.issue_id
-    where ${sql.and([...ids, withinReach(tx, "e", team_id)])} ${rest}`
+    where ${sql.and([...scopeConditions(tx, scope), withinReach(tx, "e", scope.team_id)])} ${rest}`
 }
 
 type EventRow = Omit<Event, "cursor"> & { readonly seq: number }
 
 const present = ({ seq, ...event }: EventRow): Event => ({ ...event, cursor: String(seq) })
 
-const resolveTarget = Effect.fnUntraced(function* (tx: Tx, { kind, name }: EventTarget, team?: string) {
+const resolveTarget = Effect.fnUntraced(function* (tx: Tx, { kind, name, issue }: EventTarget, team?: string) {
   if (kind === "issue") {
     if (name === undefined) return yield* invalid([{ loc: ["name"], msg: "Field required" }])
     const { team_id, project_id, id, identifier } = yield* resolveIssue(tx, name)
@@ -51,12 +52,17 @@ const resolveTarget = Effect.fnUntraced(function* (tx: Tx, { kind, name }: Event
   if (kind === "docs") {
     return { scope: { team_id: yield* resolveTeamId(tx), only: "document" as const }, label: "the team's documents" }
   }
+  if (kind === "ritual") return yield* ritualScope(tx, name ?? "", issue)
+  if (kind === "sprint") {
+    const { team_id, project_id, id, name: label } = yield* resolveSprint(tx, name)
+    return { scope: { team_id, project_id, sprint_id: id }, label }
+  }
   if (kind === "team") {
     const { id, name: label } = yield* loadTeam(tx, yield* resolveTeamId(tx, name))
     return { scope: { team_id: id }, label }
   }
   const { team_id, id, key } = yield* resolveProject(tx, name, team)
-  return { scope: { team_id, project_id: id, only: kind === "issues" ? ("issue" as const) : undefined }, label: key }
+  return { scope: { team_id, project_id: id, only: partOfProject[kind] }, label: key }
 })
 
 /** A cursor from beyond the log's end belongs to another tracker, and waiting from it would skip events unseen. */
@@ -115,7 +121,9 @@ export const handlers: Handlers<"events"> = {
     const look = steps.asCaller("read", (tx) => eventsAfter(tx, scope, cursor, filter))
     if (wait_ms === 0) return yield* look
     // Signing up comes before looking, so that no commit can fall between the two.
-    const woken = yield* (yield* steps.wakeups).register(scope)
+    // A sprint or a ritual also has events that do not carry its id.
+    const { team_id, project_id, sprint_id, ritual_id } = scope
+    const woken = yield* (yield* steps.wakeups).register((sprint_id ?? ritual_id) ? { team_id, project_id } : scope)
     const found = yield* look
     return found.events.length > 0 ? found : yield* Effect.zipRight(Effect.timeoutOption(woken, wait_ms), look)
   }, Effect.scoped)

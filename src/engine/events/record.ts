@@ -10,6 +10,8 @@ export interface Happening {
   readonly field_name?: string
   readonly old_value?: string | null
   readonly new_value?: string | null
+  readonly sprint_name?: string
+  readonly ritual_id?: string
 }
 
 /** What the log keeps of an issue, so that its events still make sense once it is gone. */

@@ -2,14 +2,15 @@ import * as Effect from "effect/Effect"
 import { recordIssueEvent } from "../events/record.js"
 import { notifyAssignee } from "../inbox/notify.js"
 import { update } from "../rows.js"
-import type { InputTo, Tx } from "../Tx.js"
+import { loadSprint, resolveSprintId } from "../sprints/sprints.js"
+import type { InputTo, Tx, Work } from "../Tx.js"
 import { recordDescription } from "./description.js"
 import { planLabels, recordLabels, writeLabels } from "./labelling.js"
 import { leaseAfter, respectLease } from "./leases.js"
 import type { IssueRow } from "./lookup.js"
 import { addRelations, resolveAssigneeId, resolveParentId } from "./references.js"
 import { indexForSearch } from "./search.js"
-import { checkEntering } from "./transitions.js"
+import { chargeIfDone, checkEntering, followStatus, loadGate } from "./transitions.js"
 
 export type Edit = Omit<InputTo<"issues", "update">, "issue" | "comment">
 
@@ -22,6 +23,7 @@ const eventOfColumn = {
   issue_type: "updated",
   estimate: "updated",
   assignee_id: "assigned",
+  sprint_id: "moved_to_sprint",
   parent_id: "updated",
   due_date: "updated"
 } as const
@@ -30,11 +32,33 @@ type Column = keyof typeof eventOfColumn
 
 const asText = (value: string | number | null) => (value === null || value === "" ? null : String(value))
 
-/** The one way that an existing issue changes, whichever operation asked. Every check comes before the first write. */
-export const editIssue = Effect.fnUntraced(function* (tx: Tx, before: IssueRow, edit: Edit) {
+const eventOfClearing: Partial<Record<Column, string>> = { assignee_id: "unassigned", sprint_id: "removed_from_sprint" }
+
+const recordChange = Effect.fnUntraced(function* (tx: Tx, before: IssueRow, after: IssueRow, column: Column) {
+  const sprintId = column === "sprint_id" ? (after.sprint_id ?? before.sprint_id) : null
+  yield* recordIssueEvent(tx, tx.caller.id, after, {
+    activity_type: (after[column] === null && eventOfClearing[column]) || eventOfColumn[column],
+    field_name: column,
+    old_value: asText(before[column]),
+    new_value: asText(after[column]),
+    ...(sprintId && { sprint_name: (yield* loadSprint(tx, sprintId)).name })
+  })
+})
+
+/**
+ * The one way that an existing issue changes, whichever operation asked. Every check comes before the issue's first
+ * write. The log names the caller of `cause`, who differs when they set off a claim or close that was another's.
+ */
+export const editIssue: (tx: Tx, before: IssueRow, edit: Edit, cause?: Tx) => Work<void> = Effect.fnUntraced(function* (
+  tx,
+  before,
+  edit,
+  cause = tx
+) {
   const assignee_id = yield* resolveAssigneeId(tx, before, edit.assignee)
+  const sprint_id = yield* resolveSprintId(tx, before.project_id, edit.sprint)
   const labels = yield* planLabels(tx, before, edit)
-  const asked = { ...edit, assignee_id, parent_id: yield* resolveParentId(tx, before, edit.parent) }
+  const asked = { ...edit, assignee_id, sprint_id, parent_id: yield* resolveParentId(tx, before, edit.parent) }
   const changed = (Object.keys(eventOfColumn) as Array<Column>).filter(
     (column) => asked[column] !== undefined && asText(asked[column]) !== asText(before[column])
   )
@@ -42,7 +66,10 @@ export const editIssue = Effect.fnUntraced(function* (tx: Tx, before: IssueRow, 
   const after = { ...before, ...changes }
 
   yield* respectLease(tx, before, after)
-  if (changes.status) yield* checkEntering(tx, after)
+  const move = { before, after, labels, edit }
+  const gate = edit.attest || edit.attest_all ? yield* loadGate : undefined
+  if (gate) yield* gate.attestAlong(tx, before, move)
+  if (changes.status) yield* checkEntering(tx, move)
 
   yield* update(tx, "issues", before.id, {
     ...changes,
@@ -55,14 +82,9 @@ export const editIssue = Effect.fnUntraced(function* (tx: Tx, before: IssueRow, 
   if ("title" in changes || "description" in changes) yield* indexForSearch(tx, after)
   if ("description" in changes) yield* recordDescription(tx, after)
 
-  for (const column of changed) {
-    yield* recordIssueEvent(tx, tx.caller.id, after, {
-      activity_type: column === "assignee_id" && after.assignee_id === null ? "unassigned" : eventOfColumn[column],
-      field_name: column,
-      old_value: asText(before[column]),
-      new_value: asText(after[column])
-    })
-  }
+  for (const column of changed) yield* recordChange(cause, before, after, column)
   if (changes.assignee_id) yield* notifyAssignee(tx, after, changes.assignee_id)
   yield* recordLabels(tx, after, labels)
+  if (changes.status) yield* Effect.zipRight(chargeIfDone(tx, after), followStatus(cause, before, after))
+  if (gate) yield* gate.settleIntents(tx, before.id)
 })

@@ -6,6 +6,7 @@ import { fold, isUuid } from "../../schemas/chaotic/names.js"
 import { withinReach } from "../access.js"
 import { resolveProject } from "../projects/projects.js"
 import { among } from "../rows.js"
+import { resolveSprint } from "../sprints/sprints.js"
 import type { InputTo, Tx } from "../Tx.js"
 import { resolveUserId } from "../teams/people.js"
 import { resolveTeamId } from "../teams/teams.js"
@@ -89,12 +90,15 @@ const sortColumns = {
 
 export const listIssues = Effect.fnUntraced(function* (tx: Tx, filters: Filters) {
   const { sql } = tx
-  const reach = yield* resolveReach(tx, filters)
+  const hasSprint = filters.sprint !== undefined && !/^(no_sprint|none)$/i.test(filters.sprint)
+  const sprint = hasSprint ? yield* resolveSprint(tx, filters.sprint, filters.project) : undefined
+  const reach = yield* resolveReach(tx, { ...filters, project: filters.project ?? sprint?.project_id })
   const search = filters.search === undefined ? undefined : containing(tx, filters.search)
   const where = sql.and([
     reach.where,
     ...(search ? [search.where] : []),
-    ...(yield* filterConditions(tx, reach.teamId, filters))
+    ...(yield* filterConditions(tx, reach.teamId, filters)),
+    ...(filters.sprint === undefined ? [] : [sprint ? sql`i.sprint_id = ${sprint.id}` : sql`i.sprint_id is null`])
   ])
   const columns = sortColumns[filters.sort_by ?? (reach.isProject || filters.all_teams ? "created" : "updated")]
   const order = [...columns, "i.seq"].map((column) => `${column} ${filters.order ?? "desc"}`).join(", ")

@@ -7,6 +7,7 @@ import { uuid } from "../../schemas/uuid.js"
 import { asReference, requireAdmin, requirePerson } from "../access.js"
 import { insert, update } from "../rows.js"
 import type { InputTo, Tx } from "../Tx.js"
+import { followRitual } from "./reconcile.js"
 import { groupsOf, loadRitual, ritualsOf } from "./rituals.js"
 
 type Place = Pick<Project, "id" | "team_id">
@@ -87,5 +88,5 @@ export const changeRitual = Effect.fnUntraced(function* (
   yield* requireAdmin(tx, project.team_id, "change or delete a ritual")
   yield* requirePerson(tx, "change or delete a ritual")
   yield* update(tx, "rituals", before.id, yield* columnsFor(tx, project, changes))
-  return yield* checked(tx, before.id)
+  return yield* Effect.tap(checked(tx, before.id), (after) => followRitual(tx, project, before, after))
 })

@@ -1,4 +1,6 @@
 import * as Effect from "effect/Effect"
+import { timestamp } from "../../schemas/chaotic/fields.js"
+import { waitsOnPerson } from "../issues/expiry.js"
 import { filterConditions, readyWhere, resolveReach } from "../issues/list.js"
 import { selectIssues } from "../issues/lookup.js"
 import { among } from "../rows.js"
@@ -9,10 +11,22 @@ type Wanted = InputTo<"work", "next">
 /** Holds for `i` when its project's rules would let the caller start it now. */
 const isAllowed = ({ sql, caller }: Tx) =>
   sql.and([
+    sql`not exists (
+      select 1 from sprints s
+      where s.project_id = i.project_id and s.status = 'active' and (s.limbo = 1 or s.points_spent > s.budget))`,
     caller.isInteractive
       ? sql`1 = 1`
       : sql`(i.estimate is not null or i.project_id in (select id from projects where require_estimate_on_claim = 0))`
   ])
+
+/** Holds for `i` unless someone else is working through its claim rituals. */
+const isNotSpokenFor = (tx: Tx) => {
+  const { sql, settings } = tx
+  const staleAt = settings.intentTtlSeconds > 0 ? timestamp(tx.nowMillis - settings.intentTtlSeconds * 1000) : ""
+  return sql`not exists (
+    select 1 from intents claim where claim.issue_id = i.id and claim.intent_type = 'claim'
+      and claim.user_id <> ${tx.caller.id} and (claim.touched_at > ${staleAt} or ${waitsOnPerson(tx, sql.literal("i"))}))`
+}
 
 /** What `next` would claim, and the ready issue that it would be refused if there is no such thing. */
 export const pickNext = Effect.fnUntraced(function* (tx: Tx, wanted: Wanted) {
@@ -29,6 +43,7 @@ export const pickNext = Effect.fnUntraced(function* (tx: Tx, wanted: Wanted) {
   const conditions = [
     reach.where,
     yield* readyWhere(tx, wanted),
+    isNotSpokenFor(tx),
     ...(yield* filterConditions(tx, reach.teamId, wanted)),
     ...(wanted.except?.length ? [sql`not ${among(tx, "i.id", wanted.except)}`] : [])
   ]

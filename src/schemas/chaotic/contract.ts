@@ -6,6 +6,7 @@ import type { Operation } from "./operation.js"
 export const contract = {
   accounts: () => import("./accounts.js"),
   agents: () => import("./agents.js"),
+  attestations: () => import("./attestations.js"),
   comments: () => import("./comments.js"),
   documents: () => import("./documents.js"),
   events: () => import("./events.js"),
@@ -17,7 +18,9 @@ export const contract = {
   members: () => import("./members.js"),
   projects: () => import("./projects.js"),
   relations: () => import("./relations.js"),
+  ritualGroups: () => import("./ritualGroups.js"),
   rituals: () => import("./rituals.js"),
+  sprints: () => import("./sprints.js"),
   teams: () => import("./teams.js"),
   work: () => import("./work.js")
 }

@@ -10,7 +10,11 @@ const sameName = [
   "intent_opened",
   "intent_cleared",
   "intent_canceled",
-  "lease_expired"
+  "lease_expired",
+  "sprint_started",
+  "sprint_updated",
+  "sprint_closed",
+  "sprint_completed"
 ]
 
 /** The activity types that each word of `--type` stands for. */
@@ -18,9 +22,11 @@ const activityTypes: Readonly<Record<string, ReadonlyArray<string>>> = {
   commented: ["commented", "doc_commented"],
   created: ["created", "doc_created"],
   updated: ["updated", "doc_updated"],
-  deleted: ["deleted", "doc_deleted", "project_deleted"],
+  deleted: ["deleted", "doc_deleted", "project_deleted", "ritual_deleted"],
   attested: ["ritual_attested"],
   approved: ["ritual_approved"],
+  rejected: ["ritual_rejected"],
+  ran: ["ritual_ran"],
   email_failed: ["email_delivery_failed"],
   ...Object.fromEntries(sameName.map((type) => [type, [type]]))
 }

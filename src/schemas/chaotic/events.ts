@@ -35,8 +35,12 @@ export const EventScope = Schema.suspend(() =>
     project_id: optional(Ref),
     issue_id: optional(Ref),
     document_id: optional(Ref),
-    /** Only the events of issues, or only those of documents. */
-    only: optional(Schema.Literal("issue", "document"))
+    /** An issue's leaving the sprint is one of its events too. */
+    sprint_id: optional(Ref),
+    /** With an issue, that issue's intents are included, since they name no ritual. */
+    ritual_id: optional(Ref),
+    /** Only the events of issues, of documents, or of rituals and intents. */
+    only: optional(Schema.Literal("issue", "document", "ritual"))
   })
 )
 export type EventScope = typeof EventScope.Type
@@ -58,7 +62,11 @@ export const badCursor = () => invalid([{ loc: ["cursor"], msg: "is not a cursor
 export const endsScope = (scope: EventScope, { activity_type, issue_id, document_id }: Event) =>
   (activity_type === "deleted" && issue_id === scope.issue_id) ||
   (activity_type === "doc_deleted" && document_id === scope.document_id) ||
+  (activity_type === "ritual_deleted" && scope.ritual_id !== undefined) ||
   (activity_type === "project_deleted" && scope.project_id !== undefined)
+
+/** The part of a project's events that each kind of target stands for. */
+export const partOfProject = { issues: "issue", rituals: "ritual", project: undefined } as const
 
 export const maxWaitMillis = 25_000
 
@@ -69,9 +77,11 @@ const targetFields = () => ({
   assignee: optional(Ref),
   author: optional(Ref),
   label: several(Ref),
-  kind: Schema.Literal("issue", "issues", "doc", "docs", "project", "team"),
-  /** The issue, document, project or team. The last two default to the current one. */
-  name: optional(Ref)
+  kind: Schema.Literal("issue", "issues", "doc", "docs", "sprint", "ritual", "rituals", "project", "team"),
+  /** The issue, document, ritual, sprint, project or team. The last three default to the current one. */
+  name: optional(Ref),
+  /** Narrows a ritual to one issue. */
+  issue: optional(Ref)
 })
 
 /** What is waited on. */

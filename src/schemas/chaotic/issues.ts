@@ -109,6 +109,8 @@ const editable = () => ({
   /** `me`, a name, an e-mail address or an id. */
   assignee: clearable(Ref),
   parent: clearable(Ref),
+  /** `none` also clears it. */
+  sprint: clearable(Text),
   due_date: clearable(Time),
   /** The whole set. */
   labels: several(Ref),
@@ -124,6 +126,9 @@ export const readyFilters = () => ({
 
 export const lease = () => ({ lease_seconds: optional(whole(1, maxLeaseSeconds)) })
 
+/** Rituals to attest first, or for a gate to complete, as a note for each name. */
+const attesting = () => ({ attest: optional(Schema.Record({ key: Schema.String, value: Text })) })
+
 export const operations = {
   list: read(
     () => ({
@@ -137,6 +142,8 @@ export const operations = {
       assignee: optional(Ref),
       parent: optional(Ref),
       label: several(Ref),
+      /** Also `no_sprint`. With no project or team, an id looks in the sprint's own project. */
+      sprint: optional(Ref),
       label_match: optional(Schema.Literal("all", "any")),
       exclude_label: several(Ref),
       exclude_status: several(status()),
@@ -179,6 +186,9 @@ export const operations = {
       title: optional(shortText(500)),
       ...editable(),
       ...lease(),
+      ...attesting(),
+      /** A note with which to attest every pending ritual that a note can satisfy. */
+      attest_all: optional(Message),
       add_labels: several(Ref),
       remove_labels: several(Ref),
       comment: optional(Message),
@@ -197,12 +207,12 @@ export const operations = {
     () => pageOf(Issue)
   ),
   claim: write(
-    () => ({ ...target(), ...lease() }),
+    () => ({ ...target(), ...lease(), ...attesting() }),
     () => Schema.Struct({ ...issueFields(), renewed: Schema.Boolean })
   ),
   /** Closing or cancelling an issue that already has that status changes nothing. */
   move: write(
-    () => ({ ...target(), status: status() }),
+    () => ({ ...target(), status: status(), ...attesting() }),
     () => Issue
   ),
   shiftPriority: write(

@@ -2,15 +2,21 @@ import * as Effect from "effect/Effect"
 import { Refused } from "../../schemas/chaotic/errors.js"
 import { created, limit, route } from "./binding.js"
 
-const references = { assignee: "assignee_id", parent: "parent_id", labels: "label_ids" }
+const references = { assignee: "assignee_id", parent: "parent_id", sprint: "sprint_id", labels: "label_ids" }
 const scope = { team: "team_id", project: "project_id" }
 
 export const issueRoutes = [
   route("GET /issues", "issues.list", {
     ...limit(1000),
-    names: { ...scope, assignee: "assignee_id", parent: "parent_id", exclude_assignee: "exclude_assignee_id" },
+    names: {
+      ...scope,
+      assignee: "assignee_id",
+      parent: "parent_id",
+      sprint: "sprint_id",
+      exclude_assignee: "exclude_assignee_id"
+    },
     input: (input) => {
-      if (input.project || input.team) return Effect.succeed(input)
+      if (input.project || input.team || (input.sprint && input.sprint !== "no_sprint")) return Effect.succeed(input)
       if (input.assignee) return Effect.succeed({ ...input, all_teams: true })
       return new Refused({ code: "no_scope", message: "Give project_id, team_id, sprint_id or assignee_id." })
     }

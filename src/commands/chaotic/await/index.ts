@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
 import { isIssueIdentifier, isUuid } from "../../../schemas/chaotic/names.js"
 import { streamingCommand } from "../../kernel/Command.js"
-import { Arg } from "../../kernel/Param.js"
+import { Arg, Flag } from "../../kernel/Param.js"
 import { projectFlag } from "../shared.js"
 import { commands } from "../tree.js"
 import { filterFlags, wait, waitFlags } from "./wait.js"
@@ -39,6 +39,34 @@ const docs = streamingCommand({
   run: (flags) => wait({ kind: "docs" }, flags)
 })
 
+const sprint = streamingCommand({
+  summary: "Wait for an event of one sprint or on anything in it",
+  example: "chaotic await sprint APP-S24 --type sprint_completed",
+  params: {
+    name: Arg.custom("sprint", "The sprint (default: the current one)", "NAME", readName).optional(),
+    ...waitFlags
+  },
+  run: ({ name, ...flags }) => wait({ kind: "sprint", name }, flags)
+})
+
+const ritual = streamingCommand({
+  summary: "Wait for one ritual to be attested, run, approved or rejected",
+  example: "chaotic await ritual design-review --ticket APP-12 --type approved,rejected",
+  params: {
+    name: Arg.custom("ritual", "The ritual's name", "NAME", readName),
+    issue: Flag.text("--ticket", "Only on this issue, whose waiting claim or close then counts too"),
+    ...waitFlags
+  },
+  run: ({ name, issue, ...flags }) => wait({ kind: "ritual", name, issue }, flags)
+})
+
+const rituals = streamingCommand({
+  summary: "Wait for an event on any ritual of the project, or on a claim or close that waits for one",
+  example: "chaotic await rituals --type intent_opened",
+  params: { ...waitFlags, ...filterFlags },
+  run: (flags) => wait({ kind: "rituals" }, flags)
+})
+
 const anythingIn = (kind: "project" | "team") =>
   streamingCommand({
     summary: `Wait for any event in a ${kind}`,
@@ -53,5 +81,15 @@ const anythingIn = (kind: "project" | "team") =>
 
 export const awaitGroup = commands({
   summary: "Block until something happens, print it and exit",
-  children: { issue, issues, doc, docs, project: anythingIn("project"), team: anythingIn("team") }
+  children: {
+    issue,
+    issues,
+    doc,
+    docs,
+    sprint,
+    ritual,
+    rituals,
+    project: anythingIn("project"),
+    team: anythingIn("team")
+  }
 })

@@ -17,6 +17,7 @@ create table events (
   user_id text,
   issue_id text,
   document_id text,
+  ritual_id text,
   issue_identifier text,
   issue_title text,
   issue_status text,

@@ -12,12 +12,16 @@ import { type Adapters, type Api, makeApi, needsOurServer } from "./api.js"
 const adapters: { readonly [R in Resource]?: () => Promise<Adapters<R>> } = {
   accounts: async () => (await import("./accounts.js")).accounts,
   agents: async () => (await import("./accounts.js")).agents,
+  attestations: async () => (await import("./attestations.js")).attestations,
   comments: async () => (await import("./comments.js")).comments,
   events: async () => (await import("./events.js")).events,
   issues: async () => (await import("./issues.js")).issues,
   labels: async () => (await import("./teams.js")).labels,
   projects: async () => (await import("./teams.js")).projects,
   relations: async () => (await import("./relations.js")).relations,
+  ritualGroups: async () => (await import("./rituals.js")).ritualGroups,
+  rituals: async () => (await import("./rituals.js")).rituals,
+  sprints: async () => (await import("./sprints.js")).sprints,
   teams: async () => (await import("./teams.js")).teams,
   work: async () => (await import("./work.js")).work
 }

@@ -7,11 +7,13 @@ import {
   type Event,
   type EventScope,
   type EventTarget,
+  partOfProject,
   withEnumCase
 } from "../../../schemas/chaotic/events.js"
 import { normalTime, paged, timestamp } from "../../../schemas/chaotic/fields.js"
 import type { Team } from "../../../schemas/chaotic/teams.js"
 import { type Adapters, type Api, everything, needsOurServer, path } from "./api.js"
+import { narrowToGates, ritualScope, sprintScope } from "./gateEvents.js"
 import * as lookups from "./lookups.js"
 
 // The original has only a newest-first feed, so a cursor is a time on the server's own clock with the ids already
@@ -67,7 +69,9 @@ const cursorAfter = (recent: ReadonlyArray<Event>, previous: Omit<Cursor, "seen"
   return JSON.stringify({ after: previous.after, floor, seen, polls: previous.polls + 1 } satisfies Cursor)
 }
 
-const resolveTarget = Effect.fnUntraced(function* (api: Api, { kind, name }: EventTarget) {
+const resolveTarget = Effect.fnUntraced(function* (api: Api, { kind, name, issue }: EventTarget) {
+  if (kind === "sprint") return yield* sprintScope(api, name)
+  if (kind === "ritual") return yield* ritualScope(api, name ?? "", issue)
   if (kind === "team") {
     const team = yield* api.get<Team>(path`/teams/${yield* lookups.teamId(api, name)}`)
     return { scope: { team_id: team.id }, label: team.name }
@@ -81,7 +85,7 @@ const resolveTarget = Effect.fnUntraced(function* (api: Api, { kind, name }: Eve
   }
   if (kind !== "issue") {
     const { team_id, id, key } = yield* lookups.project(api, name)
-    return { scope: { team_id, project_id: id, only: kind === "issues" ? ("issue" as const) : undefined }, label: key }
+    return { scope: { team_id, project_id: id, only: partOfProject[kind] }, label: key }
   }
   const { id, project_id, identifier } = yield* lookups.issue(api, name ?? "")
   return {
@@ -110,7 +114,9 @@ const deletion = (api: Api, { issue_id, document_id, project_id = "" }: EventSco
 const isIn = ({ issue_id, document_id, only }: EventScope, event: Event) =>
   event.issue_id === (issue_id ?? event.issue_id) &&
   event.document_id === (document_id ?? event.document_id) &&
-  (only === undefined || (only === "document") === event.activity_type.startsWith("doc_"))
+  (only === "ritual"
+    ? /^(ritual|intent)_/.test(event.activity_type)
+    : only === undefined || (only === "document") === event.activity_type.startsWith("doc_"))
 
 export const events: Adapters<"events"> = {
   list: Effect.fnUntraced(function* (api, { team, project, issue, ...paging }) {
@@ -153,6 +159,7 @@ export const events: Adapters<"events"> = {
       (scope.issue_id ?? scope.document_id) && isCheckDue
         ? yield* deletion(api, scope)
         : fresh.map((event) => withEnumCase(event, "toLowerCase"))
-    return { events, cursor: cursorAfter(recent, cursor), more: false }
+    const narrowed = yield* narrowToGates(api, scope, events)
+    return { events: narrowed.map(withCursor), cursor: cursorAfter(recent, cursor), more: false }
   })
 }

@@ -8,6 +8,7 @@ import { fold } from "../../../schemas/chaotic/names.js"
 import type { DecodedInput } from "../../../schemas/chaotic/operation.js"
 import { type Api, path, type Query } from "./api.js"
 import * as lookups from "./lookups.js"
+import { sprint as findSprint } from "./sprints.js"
 
 type Filters = DecodedInput<typeof operations.list>
 
@@ -32,12 +33,15 @@ const toQuery = Effect.fnUntraced(function* (api: Api, filters: Filters) {
     assignee,
     exclude_assignee = [],
     parent,
+    sprint: sprintRef,
     skip: _,
     limit: __,
     ...same
   } = filters
-  const isWide = project === undefined && (all_teams || all_projects || team)
-  const project_id = isWide ? undefined : yield* lookups.projectId(api, project, team)
+  const hasSprint = sprintRef !== undefined && !/^(no_sprint|none)$/i.test(sprintRef)
+  const sprint = hasSprint ? yield* findSprint(api, sprintRef, project) : undefined
+  const isWide = (project ?? sprint) === undefined && (all_teams || all_projects || team)
+  const project_id = isWide ? undefined : yield* lookups.projectId(api, project ?? sprint?.project_id, team)
   const teamId = project_id ? lookups.teamIdOfProject(api, project_id) : lookups.teamId(api, team)
   const person = (ref: string) =>
     ref.toLowerCase() === "unassigned" ? Effect.succeed("unassigned") : lookups.userId(api, teamId, ref)
@@ -47,6 +51,7 @@ const toQuery = Effect.fnUntraced(function* (api: Api, filters: Filters) {
     team_id: isWide && !all_teams ? yield* teamId : undefined,
     assignee_id: assignee && (yield* person(assignee)),
     exclude_assignee_id: yield* Effect.forEach(exclude_assignee, person),
+    sprint_id: sprint?.id ?? (sprintRef && "no_sprint"),
     parent_id: parent && (yield* lookups.issue(api, parent)).id
   } satisfies Query
 })
