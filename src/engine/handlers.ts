@@ -21,5 +21,6 @@ export const handlers: { readonly [R in Resource]: () => Promise<Handlers<R>> } 
   rituals: async () => (await import("./rituals/handlers.js")).handlers,
   sprints: async () => (await import("./sprints/handlers.js")).handlers,
   teams: async () => (await import("./teams/handlers.js")).handlers,
+  templates: async () => (await import("./templates/handlers.js")).handlers,
   work: async () => (await import("./work/handlers.js")).handlers
 }

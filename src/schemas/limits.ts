@@ -6,3 +6,8 @@ export const maxNesting = 64
 export const maxListItems = 1000
 
 export const inMegabytes = (bytes: number) => `${bytes / MB} MB`
+
+export const nestsDeeperThan = (value: unknown, levels: number): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1)))

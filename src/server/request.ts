@@ -6,7 +6,7 @@ import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import * as Redacted from "effect/Redacted"
 import { Invalid, invalid } from "../schemas/chaotic/errors.js"
-import { inMegabytes, maxNesting, maxRequestBytes } from "../schemas/limits.js"
+import { inMegabytes, maxNesting, maxRequestBytes, nestsDeeperThan } from "../schemas/limits.js"
 
 export const credentialOf = ({ headers }: HttpServerRequest) => {
   const credential = headers.authorization?.match(/^Bearer +(\S+)$/i)?.[1]
@@ -20,10 +20,6 @@ export const asSeenByProxy = (request: HttpServerRequest) => {
   const remoteAddress = request.headers["x-forwarded-for"]?.split(",").at(-1)?.trim() ?? ""
   return isIP(remoteAddress) ? request.modify({ remoteAddress }) : request
 }
-
-const nestsDeeperThan = (value: unknown, levels: number): boolean =>
-  Predicate.isObject(value) &&
-  (levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1)))
 
 const tooLarge = () =>
   new Invalid({ code: "too_large", message: `The request is over the ${inMegabytes(maxRequestBytes)} limit.` })

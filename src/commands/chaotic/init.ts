@@ -2,7 +2,7 @@ import { userInfo } from "node:os"
 import { basename, resolve } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { Refused } from "../../schemas/chaotic/errors.js"
+import { readApiUrl } from "../../schemas/chaotic/wire.js"
 import { UsageError } from "../../schemas/usage.js"
 import { dim } from "../../schemas/view.js"
 import { openEmbedded } from "../../services/chaotic/embedded.js"
@@ -12,12 +12,13 @@ import { selectTracker } from "../../services/chaotic/settings/selection.js"
 import { Host } from "../../services/Host.js"
 import { command } from "../kernel/Command.js"
 import { Flag } from "../kernel/Param.js"
+import { joinedRemarks, logInThroughBrowser } from "./join.js"
 import { done } from "./shared.js"
 
 const readKey = (word: string) =>
   /^[a-z0-9]{2,10}$/i.test(word) ? Either.right(word.toUpperCase()) : Either.left("2 to 10 letters or digits")
 
-const setUpStore = Effect.fnUntraced(function* (options: { key?: string; name?: string; store?: string }) {
+export const setUpStore = Effect.fnUntraced(function* (options: { key?: string; name?: string; store?: string }) {
   const { cwd, env } = yield* Host
   const binding = yield* Bindings.readBinding(yield* Bindings.bindableFolder(yield* locateFolder))
   const store = resolve(
@@ -49,7 +50,7 @@ export const init = command({
     name: Flag.text("--name", "The project's name (default: the folder's)"),
     store: Flag.text("--store", "The store's file (default: data/workgate.db in the chaotic home)"),
     local: Flag.boolean("--local", "Use a local store even though a server is configured"),
-    url: Flag.text("--url", "Log in to this server instead, through the browser")
+    url: Flag.custom("--url", "Log in to this server instead, through the browser", "URL", readApiUrl)
   },
   run: ({ url, local, ...options }) =>
     Effect.gen(function* () {
@@ -60,16 +61,25 @@ export const init = command({
         })
       }
       if (url !== undefined || (!wantsLocal && (yield* selectTracker()).kind === "server")) {
-        return yield* new Refused({ code: "unsupported", message: "A server is configured.", hint: "Add --local." })
+        if (options.key === undefined && options.name === undefined) return yield* logInThroughBrowser(url)
+        return yield* new UsageError({
+          message: "A server is configured, and --key and --name are for a local store.",
+          hint: "Add --local, or make a project on the server with: chaotic project create <name> <key>"
+        })
       }
       const result = yield* setUpStore(options)
       const selection = yield* selectTracker()
       const isInUse = selection.kind === "local" && selection.store === result.store
       return { ...result, overridden_because: isInUse ? undefined : selection.reason }
     }),
-  text: ({ created, project, store }) => [
-    done(created ? "Created" : "Using", `project ${project.name} (${project.key}) in ${store}`),
-    dim('Next: chaotic issue create "Your first issue"')
+  text: (result) => [
+    "store" in result
+      ? done(
+          result.created ? "Created" : "Using",
+          `project ${result.project.name} (${result.project.key}) in ${result.store}`
+        )
+      : done("Logged in", `to ${result.api_url} as ${result.user.name}`),
+    dim(result.project ? 'Next: chaotic issue create "Your first issue"' : "Next: chaotic project create <name> <key>")
   ],
-  remark: ({ overridden_because: why }) => why && `Commands here still use another tracker, because ${why}.`
+  remark: joinedRemarks
 })

@@ -7,6 +7,7 @@ import { call } from "../../services/chaotic/Tracker.js"
 import { command } from "../kernel/Command.js"
 import { Arg, Flag } from "../kernel/Param.js"
 import { done, hasChanges, listing, nothingToChange, setOrClear } from "./shared.js"
+import { reportView, warningsView } from "./template/views.js"
 import { commands } from "./tree.js"
 
 const target = Arg.text("project", "The project's key, name or id")
@@ -57,10 +58,24 @@ const create = command({
     key: Arg.text("key", "The prefix of its issue numbers, 2 to 10 letters or digits").prompted(),
     ...settings,
     color: settings.color.default("#6366f1"),
-    estimate_scale: settings.estimate_scale.default("fibonacci")
+    estimate_scale: settings.estimate_scale.default("fibonacci"),
+    template: Flag.text("--template", "Start from this template or starter pack")
   },
-  run: (project) => Effect.tap(call("projects.create", { ...project, key: project.key.toUpperCase() }), makeCurrent),
-  text: ({ name, key }) => done("Created", `the project ${name} (${key}), which is now current`)
+  run: ({ template, ...given }) =>
+    Effect.gen(function* () {
+      const input = { ...given, key: given.key.toUpperCase() }
+      const { project, report } =
+        template === undefined
+          ? { project: yield* call("projects.create", input), report: undefined }
+          : yield* call("templates.startProject", { ...input, template })
+      yield* makeCurrent(project)
+      return { ...project, template_applied: report }
+    }),
+  text: ({ name, key, template_applied }) => [
+    done("Created", `the project ${name} (${key}), which is now current`),
+    template_applied && reportView(template_applied)
+  ],
+  remark: ({ template_applied }) => warningsView(template_applied?.warnings)
 })
 
 const use = command({

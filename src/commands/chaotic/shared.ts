@@ -15,6 +15,8 @@ export const listing = <A>(nothing: string, view: (items: ReadonlyArray<A>) => V
 export const limitFlag = (fallback: number) =>
   Flag.integer("-n, --limit", "Show at most this many", { min: 1 }).default(fallback)
 
+export const skipFlag = Flag.integer("--skip", "Skip this many first", { min: 0 }).default(0)
+
 export const projectFlag = Flag.text("--project", "Use this project instead of the current one")
 
 export const done = (verb: string, what: string) => line(styled("green", verb), ` ${what}`)
@@ -28,9 +30,9 @@ export const hasChanges = (changes: Readonly<Record<string, unknown>>) =>
 export const nothingToChange = dim("Nothing to change: no fields were given.")
 
 /** The value of `--x`, or null for `--no-x`. */
-export const setOrClear = <A>(flag: string, value: A | undefined, clear: boolean) =>
+export const setOrClear = <A>(flag: string, value: A | undefined, clear: boolean, clearFlag = `no-${flag}`) =>
   value !== undefined && clear
-    ? Effect.fail(new Refused({ code: "conflicting_options", message: `Give --${flag} or --no-${flag}, not both.` }))
+    ? Effect.fail(new Refused({ code: "conflicting_options", message: `Give --${flag} or --${clearFlag}, not both.` }))
     : Effect.succeed(clear ? null : value)
 
 /** The one showing of a new secret. */

@@ -5,6 +5,7 @@ import { choose } from "../../services/chaotic/settings/selection.js"
 import { call } from "../../services/chaotic/Tracker.js"
 import { command } from "../kernel/Command.js"
 import { Arg, Flag } from "../kernel/Param.js"
+import { memberCommands } from "./members.js"
 import { done, listing } from "./shared.js"
 import { commands } from "./tree.js"
 
@@ -49,4 +50,4 @@ const use = command({
   text: ({ name, key }) => done("Using", `the team ${name} (${key})`)
 })
 
-export const team = commands({ summary: "Manage teams", children: { list, show, create, use } })
+export const team = commands({ summary: "Manage teams", children: { list, show, create, use, ...memberCommands } })

@@ -1,26 +1,12 @@
 import * as Effect from "effect/Effect"
 import { Forbidden } from "../../schemas/chaotic/errors.js"
+import { suggestKey } from "../../schemas/chaotic/names.js"
 import { addProject, projectsOf } from "../projects/projects.js"
 import { readSetting } from "../rows.js"
 import type { InputTo, Steps } from "../Tx.js"
 import { addTeam, teamsOf } from "../teams/teams.js"
 import { identify } from "./identify.js"
 import { addPerson, localOwnersEmail } from "./users.js"
-
-/** Up to four initials, or the first four letters of a single word, numbered until it is free. */
-const freeKey = (name: string, taken: ReadonlyArray<{ readonly key: string }>) => {
-  const words =
-    name
-      .normalize("NFKD")
-      .replace(/\p{M}/gu, "")
-      .toUpperCase()
-      .match(/[A-Z0-9]+/g) ?? []
-  const letters = (words.length > 1 ? words.map((word) => word[0]).join("") : (words[0] ?? "")).slice(0, 4)
-  const base = letters.length < 2 ? "PROJ" : letters
-  let key = base
-  for (let n = 2; taken.some((other) => other.key === key); n++) key = `${base}${n}`
-  return key
-}
 
 export const setUp = ({ session, asNobody }: Steps, input: InputTo<"accounts", "setUp">) =>
   asNobody("write", (db) =>
@@ -39,11 +25,11 @@ export const setUp = ({ session, asNobody }: Steps, input: InputTo<"accounts", "
         teams[0] ??
         (yield* addTeam(tx, ownerId, {
           name: "Local",
-          key: freeKey("Local", yield* db.sql<{ key: string }>`select key from teams`)
+          key: suggestKey("Local", yield* db.sql<{ key: string }>`select key from teams`)
         }))
       const project =
         existing ??
-        (yield* addProject(tx, team.id, { name: input.name, key: input.key ?? freeKey(input.name, projects) }))
+        (yield* addProject(tx, team.id, { name: input.name, key: input.key ?? suggestKey(input.name, projects) }))
       return { team, project, created: existing === undefined }
     })
   )

@@ -1,21 +1,12 @@
 import * as Effect from "effect/Effect"
-import { Refused } from "../../schemas/chaotic/errors.js"
+import { ofAnotherTeam } from "../../schemas/chaotic/errors.js"
 import { asReference } from "../access.js"
-import { resolveProject } from "../projects/projects.js"
+import { resolveProjectOfTeam } from "../projects/projects.js"
 import { resolveSprint, resolveSprintId } from "../sprints/sprints.js"
 import type { Tx } from "../Tx.js"
 
-const ofAnotherTeam = (name: string) => new Refused({ code: "other_team", message: `${name} belongs to another team.` })
-
-/** The id of the named project, which must be the team's. */
 export const projectIdIn = (tx: Tx, teamId: string, ref: string | undefined) =>
-  resolveProject(tx, ref, teamId).pipe(
-    Effect.filterOrFail(
-      ({ team_id }) => team_id === teamId,
-      ({ key }) => ofAnotherTeam(key)
-    ),
-    Effect.map(({ id }) => id)
-  )
+  Effect.map(resolveProjectOfTeam(tx, teamId, ref), ({ id }) => id)
 
 /** The named project; else the current one, unless the whole team is asked for or there is none. */
 export const chosenProjectId = (tx: Tx, teamId: string, ref: string | undefined, wholeTeam: boolean) =>

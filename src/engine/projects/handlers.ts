@@ -22,6 +22,16 @@ export const loosensRules = (project: Project, changes: InputTo<"projects", "upd
 const resolveLead = (tx: Tx, teamId: string, lead: string | null | undefined) =>
   lead ? asReference(resolveUserId(tx, teamId, lead)) : Effect.succeed(lead)
 
+export const changeProject = Effect.fnUntraced(function* (
+  tx: Tx,
+  project: Project,
+  changes: Omit<InputTo<"projects", "update">, "project" | "expected">
+) {
+  if (loosensRules(project, changes)) yield* requirePerson(tx, "loosen a project's rules or raise its budget")
+  const lead_id = yield* resolveLead(tx, project.team_id, changes.lead_id)
+  yield* update(tx, "projects", project.id, { ...changes, lead_id, updated_at: tx.now })
+})
+
 export const handlers: Handlers<"projects"> = {
   list: Effect.fnUntraced(function* (tx, input) {
     return paged(yield* projectsOf(tx, yield* resolveTeamId(tx, input.team)), input)
@@ -40,9 +50,7 @@ export const handlers: Handlers<"projects"> = {
   update: Effect.fnUntraced(function* (tx, { project: ref, expected, ...changes }) {
     const project = yield* resolveProject(tx, ref)
     yield* requireUnchanged(project.key, project, expected)
-    if (loosensRules(project, changes)) yield* requirePerson(tx, "loosen a project's rules or raise its budget")
-    const lead_id = yield* resolveLead(tx, project.team_id, changes.lead_id)
-    yield* update(tx, "projects", project.id, { ...changes, lead_id, updated_at: tx.now })
+    yield* changeProject(tx, project, changes)
     return yield* loadProject(tx, project.id)
   }),
 

@@ -1,6 +1,6 @@
 import type { Fragment } from "@effect/sql/Statement"
 import * as Effect from "effect/Effect"
-import { noProject, Refused } from "../../schemas/chaotic/errors.js"
+import { noProject, ofAnotherTeam, Refused } from "../../schemas/chaotic/errors.js"
 import { pickProject } from "../../schemas/chaotic/names.js"
 import type { Project } from "../../schemas/chaotic/projects.js"
 import { uuid } from "../../schemas/uuid.js"
@@ -50,6 +50,13 @@ export const resolveProject = Effect.fnUntraced(function* (tx: Tx, named?: strin
   const [only, ...others] = candidates
   return tx.session.soleProject && only && others.length === 0 ? only : yield* noProject()
 })
+
+export const resolveProjectOfTeam = (tx: Tx, teamId: string, named?: string) =>
+  Effect.filterOrFail(
+    resolveProject(tx, named, teamId),
+    ({ team_id }) => team_id === teamId,
+    ({ key }) => ofAnotherTeam(key)
+  )
 
 export const addProject = Effect.fnUntraced(function* (
   db: Db,

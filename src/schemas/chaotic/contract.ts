@@ -22,6 +22,7 @@ export const contract = {
   rituals: () => import("./rituals.js"),
   sprints: () => import("./sprints.js"),
   teams: () => import("./teams.js"),
+  templates: () => import("./templates.js"),
   work: () => import("./work.js")
 }
 

@@ -94,3 +94,6 @@ export const notLoggedIn = () =>
   })
 
 export const isUnselected = ({ code }: TrackerError) => code === "no_team" || code === "no_project"
+
+export const ofAnotherTeam = (name: string) =>
+  new Refused({ code: "other_team", message: `${name} belongs to another team.` })

@@ -41,6 +41,7 @@ export const pickTeam = picker<Keyed>("team", [byId, byName, byKey, byIdPrefix],
 export const pickProject = picker<Keyed>("project", [byId, byKey, byName, byIdPrefix], "See: chaotic project list")
 export const pickLabel = picker("label", [byId, byExactName, byName, byIdPrefix], "See: chaotic label list")
 export const pickAgent = picker("agent", [byId, byExactName, byIdPrefix], "See: chaotic agent list")
+export const pickTemplate = picker("template", [byId, byExactName, byName], "See: chaotic template list")
 export const pickKey = picker("API key", [byId, byIdPrefix], "See: chaotic auth keys list")
 
 /** For putting a label on an issue, where a word such as "bad" must not be taken for the start of an id. */
@@ -69,7 +70,9 @@ export const pickDocument = <A extends { readonly id: string; readonly identifie
   ref: string
 ) => {
   const named = documents.map((it) => ({ id: it.id, key: it.identifier ?? it.id, name: it.title, it }))
-  const pick = picker<Keyed>("document", [byId, byKey, byName, byIdPrefix], "See: chaotic doc list --all")
+  // A short word, such as "1" for D-1, must not be taken for the start of some other id.
+  const byLongIdPrefix: Step<Keyed> = (document, ref) => ref.length >= 4 && byIdPrefix(document, ref)
+  const pick = picker<Keyed>("document", [byId, byKey, byName, byLongIdPrefix], "See: chaotic doc list --all")
   return Either.map(pick(named, ref), ({ it }) => it)
 }
 
@@ -83,3 +86,18 @@ export const issueNotFound = (ref: string) =>
     ref,
     isIssueIdentifier(ref) || isUuid(ref) ? "See: chaotic issue list" : "An issue is named like APP-12."
   )
+
+/** Up to four initials, or the first four letters of a single word, numbered until it is free. */
+export const suggestKey = (name: string, taken: ReadonlyArray<{ readonly key: string }> = []) => {
+  const words =
+    name
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .toUpperCase()
+      .match(/[A-Z0-9]+/g) ?? []
+  const letters = (words.length > 1 ? words.map((word) => word[0]).join("") : (words[0] ?? "")).slice(0, 4)
+  const base = letters.length < 2 ? "PROJ" : letters
+  let key = base
+  for (let n = 2; taken.some((other) => other.key === key); n++) key = `${base}${n}`
+  return key
+}

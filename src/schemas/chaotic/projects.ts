@@ -55,16 +55,15 @@ const settings = () => ({
 /** Here and everywhere, a missing `project` means the current one. */
 const target = () => ({ project: optional(Ref) })
 
+export const newProjectFields = () => ({ team: optional(Ref), name: Name, key: Key, ...settings() })
+
 export const operations = {
   list: read(
     () => ({ team: optional(Ref), ...paging() }),
     () => pageOf(Project)
   ),
   get: read(target, () => Project),
-  create: write(
-    () => ({ team: optional(Ref), name: Name, key: Key, ...settings() }),
-    () => Project
-  ),
+  create: write(newProjectFields, () => Project),
   update: write(
     () => ({ ...target(), name: optional(Name), ...settings(), ...expecting() }),
     () => Project

@@ -7,6 +7,12 @@ export const teamRoutes = [
   route("PATCH /teams/:team", "teams.update"),
   route("DELETE /teams/:team", "teams.delete"),
   route("GET /teams/:team/members", "teams.members", limit(1000)),
+  route("PATCH /teams/:team/members/:user", "members.setRole"),
+  route("DELETE /teams/:team/members/:user", "members.remove"),
+  route("GET /teams/:team/invitations", "invitations.list", limit(1000)),
+  route("POST /teams/:team/invitations", "invitations.create", created),
+  route("DELETE /teams/:team/invitations/:invitation", "invitations.cancel"),
+  route("POST /teams/invitations/:token/accept", "invitations.accept"),
 
   route("GET /teams/:team/projects", "projects.list", limit(100)),
   route("POST /teams/:team/projects", "projects.create", created),

@@ -21,21 +21,23 @@ export const requireTitle = Effect.fnUntraced(function* (given: string | undefin
   })
 })
 
+export const createParams = {
+  words: Arg.text("title", "One line that says what to do").optional(),
+  title: Flag.text("-t, --title", "The title, if not given as the argument"),
+  ...issueFields,
+  status: issueFields.status.default("backlog"),
+  priority: issueFields.priority.default("no_priority"),
+  issue_type: issueFields.issue_type.default("task"),
+  epic: Flag.text("--epic", "The same as --parent"),
+  labels: Flag.text("--label", "A label; repeatable").repeated(),
+  project: projectFlag,
+  idempotencyKey: Flag.text("--idempotency-key", "Makes a repeat of this command return the first issue")
+}
+
 export const create = command({
   summary: "Create an issue",
   example: 'chaotic issue create "Fix login" --priority high --label bug',
-  params: {
-    words: Arg.text("title", "One line that says what to do").optional(),
-    title: Flag.text("-t, --title", "The title, if not given as the argument"),
-    ...issueFields,
-    status: issueFields.status.default("backlog"),
-    priority: issueFields.priority.default("no_priority"),
-    issue_type: issueFields.issue_type.default("task"),
-    epic: Flag.text("--epic", "The same as --parent"),
-    labels: Flag.text("--label", "A label; repeatable").repeated(),
-    project: projectFlag,
-    idempotencyKey: Flag.text("--idempotency-key", "Makes a repeat of this command return the first issue")
-  },
+  params: createParams,
   run: ({ words, title, epic, parent, idempotencyKey, ...fields }) =>
     Effect.gen(function* () {
       if (epic !== undefined && parent !== undefined)

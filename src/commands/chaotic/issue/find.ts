@@ -3,7 +3,7 @@ import { sortKeys, sortOrders } from "../../../schemas/chaotic/enums.js"
 import { call } from "../../../services/chaotic/Tracker.js"
 import { command } from "../../kernel/Command.js"
 import { Arg, Flag } from "../../kernel/Param.js"
-import { limitFlag, projectFlag } from "../shared.js"
+import { limitFlag, projectFlag, skipFlag } from "../shared.js"
 import { allProjectsFlag, checkWhose, priorityFlag, readyFlags, statusFlag, typeFlag } from "./params.js"
 import { issueListing } from "./views.js"
 
@@ -41,7 +41,7 @@ export const list = command({
     all_projects: allProjectsFlag,
     ...sorting,
     limit: limitFlag(50),
-    skip: Flag.integer("--skip", "Skip this many first", { min: 0 }).default(0)
+    skip: skipFlag
   },
   run: (filters) => call("issues.list", { ...filters, search: filters.search || undefined }),
   ...issueListing("No issues match.")

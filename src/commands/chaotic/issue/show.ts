@@ -1,14 +1,10 @@
 import * as Effect from "effect/Effect"
-import { Refused } from "../../../schemas/chaotic/errors.js"
-import { webUrlOf } from "../../../schemas/chaotic/wire.js"
 import { block, dim, table } from "../../../schemas/view.js"
-import { openInBrowser } from "../../../services/Browser.js"
-import { describeSelection } from "../../../services/chaotic/settings/describe.js"
-import { selectTracker } from "../../../services/chaotic/settings/selection.js"
 import { call } from "../../../services/chaotic/Tracker.js"
 import { command } from "../../kernel/Command.js"
 import { Flag } from "../../kernel/Param.js"
 import { when } from "../shared.js"
+import { openPage } from "../webPage.js"
 import { identifier } from "./params.js"
 import { issueDetail, issueListing } from "./views.js"
 
@@ -55,13 +51,7 @@ export const open = command({
   run: (input) =>
     Effect.gen(function* () {
       const { id, identifier } = yield* call("issues.get", input)
-      const { api_url } = describeSelection(yield* selectTracker())
-      if (api_url === null) {
-        const hint = `See it with: chaotic issue show ${identifier}`
-        return yield* new Refused({ code: "local_store", message: "A local store has no web page.", hint })
-      }
-      const url = `${webUrlOf(api_url)}/issue/${encodeURIComponent(identifier)}`
-      return { id, identifier, url, opened: yield* openInBrowser(url) }
+      return { id, identifier, ...(yield* openPage("issue", identifier, `chaotic issue show ${identifier}`)) }
     }),
   text: ({ url }) => url
 })

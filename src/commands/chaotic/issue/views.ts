@@ -1,3 +1,4 @@
+import type { Comment } from "../../../schemas/chaotic/comments.js"
 import type { Issue, IssueDetail } from "../../../schemas/chaotic/issues.js"
 import type { Relation } from "../../../schemas/chaotic/relations.js"
 import { block, bold, dim, fields, line, type Style, styled, table, type View } from "../../../schemas/view.js"
@@ -42,7 +43,17 @@ export const relationTable = (relations: ReadonlyArray<Relation>) =>
 /** The text for a command that did one thing to an issue. */
 export const did = (verb: string) => (issue: Issue) => done(verb, `${issue.identifier}: ${issue.title}`)
 
-const section = (title: string, isShown: boolean, body: View): View => isShown && ["", bold(title), body]
+export const section = (title: string, isShown: boolean, body: View): View => isShown && ["", bold(title), body]
+
+export const commentsView = (comments: ReadonlyArray<Omit<Comment, "issue_id">>) =>
+  section(
+    "Comments",
+    comments.length > 0,
+    comments.map(({ author_name, created_at, id, content }) => [
+      line(author_name, dim(` ${when(created_at)} ${id}`)),
+      block(content, 2)
+    ])
+  )
 
 export const issueDetail = (issue: IssueDetail): View => [
   line(bold(issue.identifier), " ", issue.title),
@@ -62,11 +73,9 @@ export const issueDetail = (issue: IssueDetail): View => [
   section("Links", issue.relations.length > 0, relationTable(issue.relations)),
   section("Sub-issues", issue.sub_issues.length > 0, issueTable(issue.sub_issues)),
   section(
-    "Comments",
-    issue.comments.length > 0,
-    issue.comments.map(({ author_name, created_at, id, content }) => [
-      line(author_name, dim(` ${when(created_at)} ${id}`)),
-      block(content, 2)
-    ])
-  )
+    "Documents",
+    issue.documents.length > 0,
+    table(issue.documents, { ID: ({ id, identifier }) => identifier ?? id, "TITLE~": ({ title }) => title })
+  ),
+  commentsView(issue.comments)
 ]

@@ -14,15 +14,20 @@ const adapters: { readonly [R in Resource]?: () => Promise<Adapters<R>> } = {
   agents: async () => (await import("./accounts.js")).agents,
   attestations: async () => (await import("./attestations.js")).attestations,
   comments: async () => (await import("./comments.js")).comments,
+  documents: async () => (await import("./documents.js")).documents,
   events: async () => (await import("./events.js")).events,
+  inbox: async () => (await import("./inbox.js")).inbox,
+  invitations: async () => (await import("./members.js")).invitations,
   issues: async () => (await import("./issues.js")).issues,
   labels: async () => (await import("./teams.js")).labels,
+  members: async () => (await import("./members.js")).members,
   projects: async () => (await import("./teams.js")).projects,
   relations: async () => (await import("./relations.js")).relations,
   ritualGroups: async () => (await import("./rituals.js")).ritualGroups,
   rituals: async () => (await import("./rituals.js")).rituals,
   sprints: async () => (await import("./sprints.js")).sprints,
   teams: async () => (await import("./teams.js")).teams,
+  templates: async () => (await import("./templates.js")).templates,
   work: async () => (await import("./work.js")).work
 }
 

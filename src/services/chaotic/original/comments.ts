@@ -1,11 +1,15 @@
 import * as Effect from "effect/Effect"
 import type { Comment } from "../../../schemas/chaotic/comments.js"
 import { type Adapters, after, path } from "./api.js"
+import { pageInSteps } from "./inbox.js"
 import * as lookups from "./lookups.js"
 
 export const comments: Adapters<"comments"> = {
   list: (api, input) =>
     Effect.flatMap(lookups.issue(api, input.issue), ({ id }) => api.page(path`/issues/${id}/comments`, input)),
+
+  recent: (api, { team, ...paging }) =>
+    Effect.flatMap(lookups.teamId(api, team), (team_id) => pageInSteps(api, "/issues/comments", paging, { team_id })),
 
   create: Effect.fnUntraced(function* (api, { content, ...input }) {
     const { id, project_id } = yield* lookups.issue(api, input.issue)

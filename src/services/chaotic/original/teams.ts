@@ -21,17 +21,22 @@ export const teams: Adapters<"teams"> = {
   members: (api, input) => Effect.flatMap(inTeam(api, input.team, "/members"), (at) => api.page(at, input))
 }
 
+export const createProject: NonNullable<Adapters<"projects">["create"]> = Effect.fnUntraced(function* (
+  api,
+  { team, ...settings }
+) {
+  const project = yield* api.post<Project>(yield* inTeam(api, team, "/projects"), settings)
+  // The original drops this setting when it makes a project.
+  if (!settings.human_rituals_required || project.human_rituals_required) return project
+  return yield* api
+    .patch<Project>(path`/projects/${project.id}`, { human_rituals_required: true })
+    .pipe(after(`${project.key} was created`))
+})
+
 export const projects: Adapters<"projects"> = {
   list: (api, input) => Effect.flatMap(inTeam(api, input.team, "/projects"), (at) => api.page(at, input)),
   get: (api, { project }) => lookups.project(api, project),
-  create: Effect.fnUntraced(function* (api, { team, ...settings }) {
-    const project = yield* api.post<Project>(yield* inTeam(api, team, "/projects"), settings)
-    // The original drops this setting when it makes a project.
-    if (!settings.human_rituals_required || project.human_rituals_required) return project
-    return yield* api
-      .patch<Project>(path`/projects/${project.id}`, { human_rituals_required: true })
-      .pipe(after(`${project.key} was created`))
-  }),
+  create: createProject,
   update: (api, { project, ...changes }) =>
     Effect.flatMap(lookups.projectId(api, project), (id) => api.patch(path`/projects/${id}`, changes)),
   delete: (api, { project }) => Effect.tap(lookups.project(api, project), ({ id }) => api.delete(path`/projects/${id}`))
