@@ -11,6 +11,7 @@ export const inMemory = ":memory:"
 
 const hints: ReadonlyArray<readonly [RegExp, string]> = [
   [/^SQLITE_FULL|^ENOSPC/, "Free some space on its disk, then try again."],
+  [/^SQLITE_IOERR/, "Check its disk for free space and for faults."],
   [
     /^SQLITE_(READONLY|CANTOPEN|PERM)|^E(ACCES|ROFS|PERM)/,
     "The file and its folder must both be writable by this user."

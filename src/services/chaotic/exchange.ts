@@ -25,6 +25,7 @@ export interface Answer {
 }
 
 const patienceMillis = 10_000
+const mayHaveLanded = "If this was a change, check whether it was made before you repeat it."
 const slowestUploadBytesPerMilli = 100
 
 export const badReply = (url: string, detail: string) =>
@@ -78,7 +79,10 @@ export const exchange = Effect.fnUntraced(function* (client: HttpClient, url: st
         return new Unavailable({
           code: "network_error",
           message: `Cannot reach ${shownUrl(url)}: ${message || code || reason}.`,
-          hint: "Check that the server is running. chaotic status says why this one is in use.",
+          hint:
+            reason === "Decode" || code === "ECONNRESET"
+              ? mayHaveLanded
+              : "Check that the server is running. chaotic status says why this one is in use.",
           transient: true
         })
       }),
@@ -88,7 +92,7 @@ export const exchange = Effect.fnUntraced(function* (client: HttpClient, url: st
           new Unavailable({
             code: "timeout",
             message: `${shownUrl(url)} did not answer within ${Math.round(millis / 1000)} seconds.`,
-            hint: "If this was a change, check whether it was made before you repeat it.",
+            hint: mayHaveLanded,
             transient: true
           })
       })
