@@ -79,7 +79,12 @@ export type Sections = Schema.Struct.Type<ReturnType<typeof sectionFields>>
 /** Sections that we do not know are kept, for a release that does. */
 const Body = Schema.suspend(() =>
   Schema.Struct({
-    version: orDefault(Schema.Number.pipe(Schema.filter((n) => n === 1 || "only template version 1 is supported")), 1),
+    version: orDefault(
+      Schema.Union(Schema.Number, Schema.NumberFromString).pipe(
+        Schema.filter((n) => n === 1 || "only template version 1 is supported")
+      ),
+      1
+    ),
     sections: orDefault(Schema.Struct(sectionFields(), { key: Schema.String, value: Schema.Unknown }), {})
   }).pipe(Schema.filter((body) => !nestsDeeperThan(body, maxNesting) || `nests more than ${maxNesting} levels deep`))
 )

@@ -38,7 +38,7 @@ export const fromYaml = Effect.fnUntraced(function* (path: string, text: string)
     })
   const file = yield* Effect.try({
     try: (): unknown =>
-      parse(text, {
+      parse(text.replace(/\r\n?/g, "\n"), {
         version: "1.1",
         logLevel: "error",
         // A date stays the text that it is, since JSON has no other form for it.

@@ -50,7 +50,14 @@ export const importFile = command({
         return yield* new Invalid({ code: "bad_template", message: `${path} has no "${missing}" key.`, hint })
       }
       const given = { name: name ?? file.name, description, body: { version, sections: sections ?? {} } }
-      const template = yield* call("templates.create", given as InputOf<"templates.create">)
+      const template = yield* call("templates.create", given as InputOf<"templates.create">).pipe(
+        // The file has its version and sections at the top, where the operation has them in a body.
+        Effect.catchTag(
+          "Invalid",
+          ({ code, message, details }) =>
+            new Invalid({ code, details, message: message.replace(/^(body\.)?/gm, () => `${path}: `) })
+        )
+      )
       return { template, dropped: droppedKeys(file, { ...fileOf(template), description }) }
     }),
   json: ({ template }) => template,
