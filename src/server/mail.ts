@@ -4,6 +4,7 @@ import type { Engine } from "../engine/Engine.js"
 import { type GateRequest, recordFailedMail, takeGateRequests } from "../engine/inbox/mail.js"
 import { loadTeam } from "../engine/teams/teams.js"
 import type { OutputOf } from "../schemas/chaotic/contract.js"
+import { cleanUpWithin } from "../services/cleanUp.js"
 import type { Log } from "./log.js"
 import { type Mail, type SmtpSettings, smtpSender } from "./smtp.js"
 
@@ -35,9 +36,7 @@ export const withMail = Effect.fnUntraced(function* (engine: Engine, smtp: SmtpS
   const send = yield* smtpSender(smtp)
   const few = yield* Effect.makeSemaphore(4)
   const underWay = yield* FiberSet.make()
-  const finishing = Effect.timeoutOption(Effect.interruptible(FiberSet.awaitEmpty(underWay)), "5 seconds")
-  // Its own fiber, because a timeout cannot run in one that is being interrupted.
-  yield* Effect.addFinalizer(() => Effect.flatMap(Effect.forkDaemon(finishing), (fiber) => fiber.await))
+  yield* Effect.addFinalizer(() => cleanUpWithin("5 seconds", FiberSet.awaitEmpty(underWay)))
 
   const post = (mail: Mail, onFailure: Effect.Effect<unknown, unknown> = Effect.void) => {
     const failed = (error: string) =>

@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import * as Schedule from "effect/Schedule"
+import { cleanUpWithin } from "./cleanUp.js"
 import { exitCodeOfSignal } from "./Signals.js"
 
 /** The program could not be started at all. */
@@ -97,10 +98,7 @@ const run = Effect.fnUntraced(function* (invocation: Invocation) {
     (child) =>
       endGroup(child).pipe(
         // A process that left the group can hold the pipes open for ever.
-        Effect.zipRight(Effect.timeoutOption(Effect.interruptible(Deferred.await(drained)), "1 second")),
-        // Its own fiber, because a timeout cannot run in one that is being interrupted.
-        Effect.forkDaemon,
-        Effect.flatMap((cleanUp) => cleanUp.await),
+        Effect.zipRight(cleanUpWithin("1 second", Deferred.await(drained))),
         Effect.andThen(() => {
           for (const stream of child.stdio) stream?.destroy()
         })

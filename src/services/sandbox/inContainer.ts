@@ -2,6 +2,7 @@ import { lchownSync, statSync } from "node:fs"
 import { posix } from "node:path"
 import * as Effect from "effect/Effect"
 import { uuid } from "../../schemas/uuid.js"
+import { cleanUpWithin } from "../cleanUp.js"
 import { attempt } from "../Files.js"
 import { Host } from "../Host.js"
 import { Subprocess } from "../Subprocess.js"
@@ -71,14 +72,7 @@ export const inContainer = Effect.fnUntraced(function* (job: Job, container: Con
     if (remarks.includes(`${name} started\n`)) observer.started()
   }
   const tell = (...args: ReadonlyArray<string>) =>
-    subprocess.run({ command: engine, args, env }).pipe(
-      Effect.interruptible,
-      Effect.timeout("30 seconds"),
-      Effect.ignore,
-      // Its own fiber, because a timeout cannot run in one that is being interrupted.
-      Effect.forkDaemon,
-      Effect.flatMap((fiber) => fiber.await)
-    )
+    cleanUpWithin("30 seconds", subprocess.run({ command: engine, args, env }))
   const remove = Effect.zipRight(tell("kill", name), tell("rm", "--force", name))
 
   const engineExit = yield* Effect.onInterrupt(subprocess.run({ command: engine, args, env, onOutput }), () => remove)

@@ -4,6 +4,7 @@ import type { Issue } from "../../../schemas/chaotic/issues.js"
 import { isHeldBy } from "../../../schemas/chaotic/work.js"
 import type { FileError } from "../../../schemas/usage.js"
 import { call } from "../../../services/chaotic/Tracker.js"
+import { cleanUpWithin } from "../../../services/cleanUp.js"
 import { Host } from "../../../services/Host.js"
 import { runChild } from "./child.js"
 import { holdUntilLost, patiently } from "./hold.js"
@@ -57,13 +58,5 @@ export const runJob = <R>(claimed: Issue, plan: Plan, folder: Effect.Effect<stri
     )
   }).pipe(Effect.catchTag("NotFound", () => Effect.succeed(lost("it was deleted"))))
 
-/** For a worker that is stopping. It has a fiber of its own, since a timeout cannot run in one being interrupted. */
-export const giveBack = (issue: Issue) =>
-  call("work.release", { issue: issue.id }).pipe(
-    Effect.interruptible,
-    Effect.timeout("5 seconds"),
-    // The command may have finished with the issue. Failing that, its lease runs out.
-    Effect.ignore,
-    Effect.forkDaemon,
-    Effect.flatMap((fiber) => fiber.await)
-  )
+/** For a worker that is stopping. It may fail, if the command finished with the issue; failing that, the lease runs out. */
+export const giveBack = (issue: Issue) => cleanUpWithin("5 seconds", call("work.release", { issue: issue.id }))
