@@ -60,11 +60,19 @@ const send = (channel: Channel, bytes: Uint8Array): Effect.Effect<boolean, FileE
   )
 }
 
+/** Text that was typed up to Ctrl-D ends `process.stdin`, though the terminal can still be read. */
+const reopenedTerminal = Effect.acquireRelease(
+  Effect.promise(async () => new (await import("node:tty")).ReadStream(0)),
+  (stream) => Effect.sync(() => stream.destroy())
+)
+
 const ask = Effect.fnUntraced(function* (question: string, terminal: boolean, hidden: boolean) {
+  const input = process.stdin.readable ? process.stdin : terminal && (yield* reopenedTerminal)
+  if (!input) return undefined
   const { createInterface } = yield* Effect.promise(() => import("node:readline"))
   const lines = yield* Effect.acquireRelease(
     // With no output stream, a terminal interface reads keys without echoing them.
-    Effect.sync(() => createInterface({ input: process.stdin, output: hidden ? undefined : process.stderr, terminal })),
+    Effect.sync(() => createInterface({ input, output: hidden ? undefined : process.stderr, terminal })),
     (lines) => Effect.sync(() => lines.close())
   )
   if (hidden) process.stderr.write(question)
