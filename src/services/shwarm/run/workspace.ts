@@ -6,15 +6,13 @@ import { LocalRefusal } from "../../../schemas/shwarm/errors.js"
 import { commitPattern, type FileLink, isPublicHttps, type RepoLink } from "../../../schemas/shwarm/links.js"
 import type { AnyLink } from "../../../schemas/shwarm/replies.js"
 import { attempt } from "../../Files.js"
-import { Host } from "../../Host.js"
-import { Subprocess } from "../../Subprocess.js"
 import { Links } from "../Links.js"
-import { unreachable, watched } from "../progress.js"
+import { type CheckOutOptions, checkOut } from "./repository.js"
 import type { Subject } from "./subject.js"
 
 export const commandFile = ".shwarm-run.sh"
 
-type Report = (line: string) => Effect.Effect<void>
+const repositoryLimits = { bytes: 10e9, files: 1_000_000 }
 
 export const linkMismatch = (message: string, hint?: string) =>
   new LocalRefusal(422, { error: "link_mismatch", message }, hint)
@@ -39,75 +37,28 @@ const verifiable = (link: AnyLink, index: number): Effect.Effect<FileLink | Repo
   return mismatch(`Link ${index} is not an https address pinned to a hash or a commit`)
 }
 
-const gitSettings = [
-  "protocol.allow=never",
-  "protocol.https.allow=always",
-  "credential.helper=",
-  "core.hooksPath=/dev/null"
-]
-
-const checkOut = Effect.fnUntraced(function* (
-  { repo, commit, path }: RepoLink,
-  into: string,
-  home: string,
-  report: Report
-) {
-  const { PATH, GIT_SSL_CAINFO } = (yield* Host).env
-  const subprocess = yield* Subprocess
-  const env = {
-    PATH,
-    GIT_SSL_CAINFO,
-    HOME: home,
-    LANG: "C",
-    GIT_TERMINAL_PROMPT: "0",
-    GIT_CONFIG_NOSYSTEM: "1",
-    GIT_CONFIG_GLOBAL: "/dev/null"
-  }
-  let [moved, said] = [0, ""]
-  const lastLine = () =>
-    said
-      .trim()
-      .split(/[\r\n]/)
-      .at(-1) ?? ""
-  const git = (cwd: string, ...args: ReadonlyArray<string>) =>
-    Effect.suspend(() => {
-      said = ""
-      const onOutput = (chunk: Uint8Array) => {
-        moved++
-        said = said.slice(-1000) + Buffer.from(chunk).toString()
-      }
-      const all = [...gitSettings.flatMap((setting) => ["-c", setting]), ...args]
-      return Effect.map(subprocess.run({ command: "git", args: all, env, cwd, onOutput }), (code) => code === 0)
-    })
-
-  const steps = Effect.gen(function* () {
-    if (!(yield* git(home, "clone", "--no-checkout", "--progress", "--", repo, into))) {
-      return yield* unreachable(repo, lastLine().replace(/\.$/, ""))
-    }
-    const detach = git(into, "checkout", "--progress", "--detach", commit, "--")
-    const isThere = (yield* detach) || ((yield* git(into, "fetch", "--progress", "origin", commit)) && (yield* detach))
-    if (!isThere || !(yield* git(into, "rev-parse", "HEAD")) || lastLine() !== commit) {
-      return yield* mismatch(`${repo} does not have commit ${commit}`)
-    }
-    if (path && !resolveInside(into, into, `./${path}`)) return yield* mismatch(`${repo} has no ${path} at ${commit}`)
-  })
-  yield* watched(steps, { address: repo, stallSeconds: 120, progress: () => ({ moved, text: lastLine() }), report })
-})
-
 /** Fetches a subject's links into `work/` under a fresh folder, and checks each against its pin. Runs none of it. */
-export const prepareWorkspace = Effect.fnUntraced(function* (folder: string, subject: Subject, report: Report) {
+export const prepareWorkspace = Effect.fnUntraced(function* (
+  folder: string,
+  subject: Subject,
+  report: CheckOutOptions["report"]
+) {
   const links = yield* Effect.forEach(subject.links, verifiable)
-  const [work, gitHome] = [join(folder, "work"), join(folder, "home")]
+  const [work, home] = [join(folder, "work"), join(folder, "home")]
   yield* attempt("write", folder, () => {
-    for (const path of [work, gitHome]) mkdirSync(path)
+    for (const path of [work, home]) mkdirSync(path)
     writeFileSync(join(work, commandFile), subject.command)
   })
   const entries = links.map((link, index) => ({ link, name: `${"repo" in link ? "repo" : "link"}-${index}` }))
   for (const { link, name } of entries) {
+    const into = join(work, name)
     if ("repo" in link) {
-      yield* checkOut(link, join(work, name), gitHome, report)
+      const { repo, commit, path } = link
+      const hasCommit = yield* checkOut(link, { into, home, report, limits: repositoryLimits })
+      if (!hasCommit) yield* mismatch(`${repo} does not have commit ${commit}`)
+      if (path && !resolveInside(into, into, `./${path}`)) yield* mismatch(`${repo} has no ${path} at ${commit}`)
     } else {
-      const found = yield* (yield* Links).download(link.url, join(work, name))
+      const found = yield* (yield* Links).download(link.url, into)
       if (found !== link.sha256) yield* mismatch(`${link.url} has the hash ${found}, not ${link.sha256}`)
     }
   }
