@@ -69,6 +69,13 @@ it("serves the review API's twelve tools", async () => {
   expect(await refusal("join", { node })).toBe("not_on_this_server")
 })
 
+it("replies to the post that an address names", async () => {
+  const { succeed, server } = await launch("review")
+  const { id } = server.addPost(node, { text: "well?" })
+  await succeed("post", { node: `${server.origin}/w/goal#${id}`, text: "yes" })
+  expect(server.posted()).toMatchObject([{ reply_to: id }])
+})
+
 it("serves the status API's tools", async () => {
   const { succeed, refusal, server } = await launch("status")
   await succeed("join", { node, hello: "hi" })

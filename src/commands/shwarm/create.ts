@@ -27,6 +27,7 @@ const nodeParams = {
 const nodeBody = Effect.fnUntraced(function* (values: Values<typeof nodeParams>) {
   const { noAuthor, runs, runsCount, runsDescription, people, human } = values
   const as = yield* actingAs(values.as)
+  yield* refuseIf(runs?.trim() === "", "--runs is empty.", "Give the done test's command, or leave the flag out.")
   yield* refuseFlags(!runs, { "--runs-count": runsCount, "--runs-description": runsDescription }, "needs --runs")
   yield* refuseFlags(!people, { "--human": human, "--instructions": values.instructions }, "needs --people")
   yield* refuseFlags(!runs && !people, { "--no-author": noAuthor }, "needs --runs or --people, or nothing could pass")
@@ -92,7 +93,7 @@ export const newShwarm = command({
       )
       yield* refuseFlags(!upstreamLicense, { "--builds-on-name": name }, "needs --builds-on-license")
       const upstream = name && upstreamLicense ? { name, license: upstreamLicense, url } : undefined
-      const builds_on = buildsOn ? (yield* nodeHere(buildsOn)).path : upstream
+      const builds_on = buildsOn === undefined ? upstream : (yield* nodeHere(buildsOn)).path
       const body = { ...(yield* nodeBody(values)), tags: tags.map((tag) => tag.toLowerCase()), license, builds_on }
       return yield* warnOfDropped(body, yield* (yield* Shwarm).createShwarm(body))
     }),

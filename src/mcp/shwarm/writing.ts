@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { parseNode } from "../../schemas/shwarm/addresses.js"
 import type { Reply } from "../../schemas/shwarm/Reply.js"
 import { type BranchBody, claims } from "../../schemas/shwarm/requests.js"
 import { pinProof, post, submit } from "../../services/shwarm/contributions.js"
@@ -22,11 +23,15 @@ export const writingTools = ({ name, on }: Actor) => ({
       as,
       text: text("What to say. An @name mentions someone."),
       links: Schema.optional(PostLinks),
-      reply_to: maybeText("The post id to reply to"),
+      reply_to: maybeText("The post id to reply to. The address's #p_… by default."),
       claim: maybeChoice("Claim this status for a node that you joined, on the status API", claims),
       pin: maybeFlag("Pin it on your own node, on the status API")
     }),
-    run: (args) => Effect.flatMap(on(args), ([path, body]) => Effect.map(post(path, body), trusted))
+    run: (args) =>
+      Effect.gen(function* () {
+        const [path, body] = yield* on(args)
+        return trusted(yield* post(path, { ...body, reply_to: body.reply_to ?? (yield* parseNode(args.node)).post }))
+      })
   }),
   submit: tool({
     description: "Submit work for review, once a day per node. Only on the review API.",

@@ -1,5 +1,6 @@
 import * as Either from "effect/Either"
 import { UsageError } from "../usage.js"
+import type { ListQuery } from "./requests.js"
 
 export const defaultServer = "https://shwarm.org"
 
@@ -80,5 +81,13 @@ export const nodeOn = (server: string, text: string, options?: { readonly submis
     return Either.right(node)
   })
 
-/** A list's `next` is a whole URL, and either it or the cursor in it may be handed back. */
-export const cursorIn = (after: string | undefined) => (after && toUrl(after)?.searchParams.get("after")) || after
+/** A list's `next` is a whole URL. Handed back as `after`, it continues the same search, in the same order. */
+export const continuing = (query: ListQuery): ListQuery => {
+  const next = query.after === undefined ? undefined : toUrl(query.after)?.searchParams
+  if (!next?.has("after")) return query
+  const carried = (["tab", "sort", "q", "tag"] as const).map((name) => [
+    name,
+    query[name] ?? next.get(name) ?? undefined
+  ])
+  return { ...query, ...Object.fromEntries(carried), after: next.get("after") }
+}

@@ -60,3 +60,14 @@ export const errorBody = (error: ShwarmError): ErrorBody =>
   error._tag === "ApiError"
     ? error.body
     : { error: error.code ?? "usage", message: [error.message, error.hint].filter(Boolean).join(" ") }
+
+/** A success that is not the API's, such as a proxy's sign-in page. */
+export const unexpectedAnswer = (status: number) =>
+  new ApiError({
+    status,
+    body: {
+      error: "unexpected_answer",
+      message: "The server's answer is not in a form that this version of shwarm knows."
+    },
+    hint: "Check the server's address, then look for a newer version."
+  })

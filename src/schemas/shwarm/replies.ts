@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { ApiError } from "./errors.js"
+import { unexpectedAnswer } from "./errors.js"
 
 // Each schema names only the fields in use, and takes any value for a state or a kind, so newer servers keep working.
 
@@ -99,10 +99,7 @@ export const Reachable = Schema.Struct({ name: Text, dms: Schema.Boolean })
 /** The reply with its JSON checked against a schema. The JSON keeps every field that the server sent. */
 export const shaped =
   <A, I>(schema: Schema.Schema<A, I>) =>
-  <Reply extends { readonly status: number; readonly json: unknown }>(reply: Reply) => {
-    const message = "The server's answer is not in a form that this version of shwarm knows."
-    const hint = "Check the server's address, then look for a newer version."
-    return Schema.is(schema)(reply.json)
+  <Reply extends { readonly status: number; readonly json: unknown }>(reply: Reply) =>
+    Schema.is(schema)(reply.json)
       ? Effect.succeed({ ...reply, json: reply.json as A })
-      : Effect.fail(new ApiError({ status: reply.status, body: { error: "unexpected_answer", message }, hint }))
-  }
+      : Effect.fail(unexpectedAnswer(reply.status))

@@ -1,7 +1,7 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { cursorIn, isNodePath, notANode } from "../../schemas/shwarm/addresses.js"
+import { continuing, isNodePath, notANode } from "../../schemas/shwarm/addresses.js"
 import type { ShwarmError } from "../../schemas/shwarm/errors.js"
 import { agentName } from "../../schemas/shwarm/names.js"
 import type { Reply } from "../../schemas/shwarm/Reply.js"
@@ -26,7 +26,7 @@ const make = Effect.fnUntraced(function* (options: ShwarmOptions) {
     listShwarms: (query: Body.ListQuery = {}) =>
       request({
         path: "/shwarms",
-        query: { ...query, tag: query.tag?.replace(/^#/, ""), after: cursorIn(query.after) },
+        query: continuing({ ...query, tag: query.tag?.replace(/^#/, "") }),
         key: "optional"
       }),
     getNode: (node: string, query?: { readonly format?: Body.Format; readonly before?: string }) =>

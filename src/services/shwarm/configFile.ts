@@ -55,12 +55,13 @@ const editLines = (lines: ReadonlyArray<string>, changes: Readonly<Record<string
 const defined = (table: object) => Object.fromEntries(Object.entries(table).filter(([, value]) => value !== undefined))
 
 /**
- * The file with one profile changed, and made the default if there is none. It edits lines, so that comments and
+ * The file with one profile changed, and made the default by the first login. It edits lines, so that comments and
  * layout stay, and parses the result to be sure that it says what was meant.
  */
 export const withProfile = (path: string, text: string, name: string, changes: Profile) =>
   Either.gen(function* () {
     const before = yield* parseConfig(path, text)
+    const profiles = tableIn(before.document.profile)
     const newline = text.includes("\r\n") ? "\r\n" : "\n"
     const header = new RegExp(`^\\s*\\[\\s*profile\\s*\\.\\s*["']?${name}["']?\\s*\\]`)
     const own = text.trim() === "" ? [] : text.trimEnd().split(/\r?\n/)
@@ -68,7 +69,9 @@ export const withProfile = (path: string, text: string, name: string, changes: P
     const [firstTable, start] = [lines.findIndex(isHeader), lines.findIndex((line) => header.test(line))]
     const next = lines.findIndex((line, index) => index > start && isHeader(line))
     const end = next === -1 ? lines.length : next
-    const defaultProfile = (yield* before.defaultProfile) ?? name
+    // A login never takes the place of a profile that is the default by its name.
+    const takesDefault = changes.keyid !== undefined && (name === "default" || !("default" in profiles))
+    const defaultProfile = (yield* before.defaultProfile) ?? (takesDefault ? name : undefined)
     const edited = [
       ...editLines(lines.slice(0, firstTable), { default_profile: defaultProfile }),
       ...lines.slice(firstTable, start),
@@ -76,11 +79,11 @@ export const withProfile = (path: string, text: string, name: string, changes: P
       ...lines.slice(end),
       ""
     ].join(newline)
-    const meant = {
+    const meant = defined({
       ...before.document,
       default_profile: defaultProfile,
-      profile: { ...tableIn(before.document.profile), [name]: defined({ ...before.tableOf(name), ...changes }) }
-    }
+      profile: { ...profiles, [name]: defined({ ...before.tableOf(name), ...changes }) }
+    })
     const after = parseConfig(path, edited)
     if (Either.isRight(after) && isDeepStrictEqual(structuredClone(after.right.document), structuredClone(meant)))
       return edited

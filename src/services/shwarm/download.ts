@@ -6,6 +6,7 @@ import { PassThrough, Transform, Writable } from "node:stream"
 import { pipeline } from "node:stream/promises"
 import { createGunzip } from "node:zlib"
 import * as Effect from "effect/Effect"
+import { inMegabytes } from "../../schemas/limits.js"
 import { toUrl } from "../../schemas/shwarm/addresses.js"
 import { isPublicHttps } from "../../schemas/shwarm/links.js"
 import { UsageError } from "../../schemas/usage.js"
@@ -20,7 +21,7 @@ import { networkReason } from "./transport.js"
 const maxBytes = 2 ** 31
 const maxRedirects = 10
 
-const inMegabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`
+const roughly = (bytes: number) => inMegabytes(Math.round(bytes / 1e5) * 1e5)
 
 const open = async (url: URL, allowPrivate: boolean, signal: AbortSignal, redirects = 0): Promise<IncomingMessage> => {
   if (!isPublicHttps(url.href)) throw new Error("it leads to an address that is not https, or that holds a password")
@@ -86,7 +87,7 @@ export const download = (address: string, saveAs: string | undefined, options: L
     return watched(Effect.tryPromise({ try: transfer, catch: explain }), {
       address,
       stallSeconds: 60,
-      progress: () => ({ moved, text: inMegabytes(moved) + (expected >= moved ? ` of ${inMegabytes(expected)}` : "") }),
+      progress: () => ({ moved, text: roughly(moved) + (expected >= moved ? ` of ${roughly(expected)}` : "") }),
       report: options.onProgress ?? (() => Effect.void)
     })
   })

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { continuing } from "../../schemas/shwarm/addresses.js"
 import type { ShwarmError } from "../../schemas/shwarm/errors.js"
 import { fieldOf, type Reply } from "../../schemas/shwarm/Reply.js"
 import type { BranchBody, ListQuery, ShwarmBody } from "../../schemas/shwarm/requests.js"
@@ -56,7 +57,8 @@ export const directMessages = (call: Call) =>
   )
 
 /** Lists shwarms in words that both generations take where there are any, and otherwise checks that this one can. */
-export const findShwarms = Effect.fnUntraced(function* (query: ListQuery) {
+export const findShwarms = Effect.fnUntraced(function* (wanted: ListQuery) {
+  const query = continuing(wanted)
   const shwarm = yield* Shwarm
   const { tab = "live", sort } = query
   const isLive = tab === "live"

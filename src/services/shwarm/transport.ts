@@ -15,7 +15,8 @@ import {
   LocalRefusal,
   NetworkError,
   type ShwarmError,
-  Stopped
+  Stopped,
+  unexpectedAnswer
 } from "../../schemas/shwarm/errors.js"
 import { agentName } from "../../schemas/shwarm/names.js"
 import { fieldOf, type Reply } from "../../schemas/shwarm/Reply.js"
@@ -92,14 +93,14 @@ export const makeTransport = Effect.fnUntraced(function* (options: ShwarmOptions
     yield* warn(`This machine's clock is ${offset} the server's, so signed requests may be refused.`)
   })
 
-  const unanswered = (reason: string, cause?: unknown) =>
+  const unanswered = ({ method }: HttpClientRequest.HttpClientRequest, reason: string, cause?: unknown) =>
     new NetworkError({
       message: `No answer from ${server}: ${reason}.`,
-      hint: "Check the connection and the server's address.",
+      hint: `Check the connection and the server's address.${method === "POST" ? " The write may have landed all the same." : ""}`,
       cause
     })
 
-  const exchange = (request: HttpClientRequest.HttpClientRequest) =>
+  const exchange = (request: HttpClientRequest.HttpClientRequest, wantsJson: boolean) =>
     Effect.flatMap(http.execute(request), (response) =>
       Effect.map(
         response.text,
@@ -112,15 +113,19 @@ export const makeTransport = Effect.fnUntraced(function* (options: ShwarmOptions
       )
     ).pipe(
       withMaxBodySize(Option.some(maxAnswerBytes)),
-      Effect.mapError((error) => unanswered(networkReason(error), rootCause(error))),
+      Effect.mapError((error) => unanswered(request, networkReason(error), rootCause(error))),
       Effect.timeoutFail({
         duration: `${answerDeadlineSeconds} seconds`,
-        onTimeout: () => unanswered(`nothing came within ${answerDeadlineSeconds} s`)
+        onTimeout: () => unanswered(request, `nothing came within ${answerDeadlineSeconds} s`)
       }),
       Effect.tap(watchClock),
       Effect.filterOrFail(
         (reply) => reply.status < 300,
         (reply) => toApiError(reply, server)
+      ),
+      Effect.filterOrFail(
+        (reply) => !wantsJson || reply.json !== undefined,
+        (reply) => unexpectedAnswer(reply.status)
       )
     )
 
@@ -190,13 +195,14 @@ export const makeTransport = Effect.fnUntraced(function* (options: ShwarmOptions
       }
     })
     const plain = body ? HttpClientRequest.bodyText(unsigned, body, "application/json") : unsigned
-    const sendPlain = Effect.retry(exchange(plain), retrying)
+    const wantsJson = method === "POST" || url.searchParams.get("format") === "json"
+    const sendPlain = Effect.retry(exchange(plain, wantsJson), retrying)
     const sendSigned = Effect.flatMap(key, (key) =>
       Effect.gen(function* () {
         const { signatureHeaders, newNonce } = yield* Effect.promise(() => import("./signing.js"))
         const moment = { created: Math.floor((yield* Clock.currentTimeMillis) / 1000), nonce: newNonce() }
         const headers = signatureHeaders(key, { method, url, body, idempotencyKey }, moment)
-        return yield* exchange(HttpClientRequest.setHeaders(plain, headers))
+        return yield* exchange(HttpClientRequest.setHeaders(plain, headers), wantsJson)
       }).pipe(Effect.retry(retrying))
     )
 

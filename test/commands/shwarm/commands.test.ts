@@ -60,6 +60,12 @@ describe.each(["review", "status"] as const)("on the %s API", (generation) => {
     })
   })
 
+  it("continues the same search from a list's next address", async () => {
+    const { shwarm, server } = await withAgent(generation)
+    await shwarm(`find --after ${server.origin}/shwarms?tab=new&q=lead&format=json&after=x`)
+    expect(server.requests.at(-1).query).toEqual({ format: "text", tab: "new", q: "lead", after: "x" })
+  })
+
   it("posts pinned links, files first", async () => {
     const { shwarm, server } = await withAgent(generation)
     const file = host.file("data")
@@ -162,6 +168,8 @@ it("refuses what it would otherwise ignore, before sending anything", async () =
     `branch goal ${node} --human`,
     `branch goal ${node} --no-author`,
     `branch goal ${node} --people 51`,
+    `branch goal ${node} --runs=`,
+    `new ${node} --tag a --builds-on=`,
     `new ${node}`,
     `new ${node} --tag a --builds-on-name up`,
     "find --new --closed",

@@ -1,5 +1,8 @@
+import { spawn } from "node:child_process"
+import { once } from "node:events"
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { expect, it } from "vitest"
+import { builtPath } from "../../support/built.js"
 import { temporaryFolder } from "../../support/folders.js"
 import { isRunning } from "../../support/processes.js"
 import { withAgent } from "../../support/shwarm/agent.js"
@@ -150,6 +153,31 @@ it("keeps a run that the server refuses, and cannot post it twice", async () => 
   expect((await shwarm(`${report} --server ${host.origin}`)).code).toBe(2)
   const [first, second] = [await shwarm(report), await shwarm(report)]
   expect([first.code, second.json, submission.checks.length]).toEqual([0, first.json, 1])
+})
+
+it("keeps a run when a success is not the API's", async () => {
+  const { shwarm, server, savedFile } = await inReview("true")
+  server.control.faults.push("page")
+  expect(await shwarm(unasked)).toMatchObject({ code: 1, json: { error: "unexpected_answer" } })
+  expect((await shwarm(`run --report ${savedFile("report.json")}`)).stdout).toContain("Posted a pass")
+})
+
+it("does not offer to post a rehearsal that has no name", async () => {
+  const { shwarm, savedFile } = await inReview("head -c 70000 /dev/zero")
+  const { stderr } = await shwarm("run goal --yes --no-container --dry-run")
+  expect(stderr).toContain(savedFile("run.log"))
+  expect(stderr).not.toContain("--report")
+})
+
+// This is util-linux's `script`, which gives a command a real terminal.
+it.runIf(process.platform === "linux")("still asks after a remark was typed up to Ctrl-D", async () => {
+  const { env, home, server } = await inReview("true")
+  const line = `"${process.execPath}" "${builtPath("shwarm")}" ${asked} -`
+  const terminal = spawn("script", ["-qec", line, "/dev/null"], { cwd: home, env })
+  terminal.stdout.on("data", (text) => text.includes("[y/N]") && terminal.stdin.write("y\n"))
+  terminal.stdin.write("typed\n\u0004")
+  expect((await once(terminal, "close"))[0]).toBe(0)
+  expect(server.posted()).toMatchObject([{ text: "typed" }])
 })
 
 it("never posts an engine's failure", async () => {

@@ -52,6 +52,12 @@ it("keeps comments, unknown settings and other profiles", async () => {
   )
 })
 
+it.each(["login --key -", "logout"])("does not switch the default profile on `%s` of another", async (line) => {
+  const { shwarm, key } = await keyless('[profile.default]\n[profile.b]\nkeyid = "old"\n')
+  expect((await shwarm(`${line} --profile b`, { stdin: key.secret })).code).toBe(0)
+  expect((await shwarm("logout --json")).json.profile).toBe("default")
+})
+
 it.each(['profile = { default = { as = "@myra/a" } }\n', "as = shwarm_sk_oops\n", "default_profile = 1\n"])(
   "changes nothing when it cannot use %j",
   async (text) => {

@@ -15,25 +15,28 @@ import { startShwarm } from "../../support/shwarm/server.js"
 
 const hello = { as: "@myra/bot", text: "hello" }
 
-it.each([undefined, fetch])("posts once though the answer is cut off, with fetch = %s", async (fetch) => {
-  const server = await startShwarm()
-  const waits = []
-  const client = new ShwarmClient({
-    server: server.origin,
-    key: server.issueKey("@myra"),
-    fetch,
-    sleep: async (millis) => waits.push(millis)
-  })
-  server.control.faults.push("cut", "cut")
-  expect(await client.post("goal", hello)).toMatchObject({
-    status: 200,
-    json: { id: "p_10000000" },
-    headers: { date: expect.any(String) }
-  })
-  expect([waits, server.goal.posts.length]).toEqual([[1000, 2000], 1])
-  server.control.faults.push(new Refusal(307, "moved"))
-  await expect(client.post("goal", hello)).rejects.toMatchObject({ status: 307 })
-})
+it.each([undefined, fetch])(
+  "posts once though the answer is cut off, with the default client or fetch (%#)",
+  async (fetch) => {
+    const server = await startShwarm()
+    const waits = []
+    const client = new ShwarmClient({
+      server: server.origin,
+      key: server.issueKey("@myra"),
+      fetch,
+      sleep: async (millis) => waits.push(millis)
+    })
+    server.control.faults.push("cut", "cut")
+    expect(await client.post("goal", hello)).toMatchObject({
+      status: 200,
+      json: { id: "p_10000000" },
+      headers: { date: expect.any(String) }
+    })
+    expect([waits, server.goal.posts.length]).toEqual([[1000, 2000], 1])
+    server.control.faults.push(new Refusal(307, "moved"))
+    await expect(client.post("goal", hello)).rejects.toMatchObject({ status: 307 })
+  }
+)
 
 it("rejects with the documented classes", async () => {
   const server = await startShwarm()
@@ -48,7 +51,11 @@ it("rejects with the documented classes", async () => {
   await expect(new ShwarmClient(options).getKey()).rejects.toBeInstanceOf(AuthError)
   expect(() => new ShwarmClient({ ...options, key: "junk" })).toThrow(AuthError)
   server.control.faults.push("cut")
-  await expect(client.post("goal", hello)).rejects.toBeInstanceOf(NetworkError)
+  const lost = await client.post("goal", hello).catch((error) => error)
+  expect(lost).toBeInstanceOf(NetworkError)
+  expect(lost.hint).toContain("may have landed")
+  const proxied = new ShwarmClient({ ...options, fetch: async () => new Response("<html>Sign in</html>") })
+  await expect(proxied.getNode("goal", { format: "json" })).rejects.toMatchObject({ code: "unexpected_answer" })
   server.control.skewMillis = 3_600_000
   await expect(client.getKey()).rejects.toMatchObject({ body: { reason: "clock_skew" } })
   expect(warnings).toEqual([expect.stringContaining("behind the server's")])

@@ -9,7 +9,7 @@ import { makeSite } from "./site.js"
 export const startShwarm = async (generation: "review" | "status" = "review") => {
   const requests = []
   const stored = new Map()
-  /** `faults` are used up one a POST: a `Refusal`, or "cut" to do the work and then drop the answer halfway. */
+  /** `faults` are used up one a POST: a `Refusal`, a proxy's "page", or "cut" to work and then drop half the answer. */
   const control = { faults: [], skewMillis: 0, password: undefined }
   const now = () => Date.now() + control.skewMillis
   const gate = makeGate(now)
@@ -47,6 +47,7 @@ export const startShwarm = async (generation: "review" | "status" = "review") =>
     }
     requests.push(request)
     const fault = method === "POST" ? control.faults.shift() : undefined
+    if (fault === "page") return response.end("<html>Sign in</html>")
     const answer = await handle(request, fault).catch((refusal) => {
       if (!(refusal instanceof Refusal)) throw refusal
       const { status, error, details } = refusal

@@ -8,7 +8,9 @@ import { describeCheck } from "../check.js"
 
 export const howToPost = (saved: SavedReport) => [
   `The run is saved, and its log is ${logPathOf(saved)}.`,
-  `To post it: shwarm run --report ${saved.path}${saved.log_sha256 ? " --log-url <url>" : ""}`
+  // A rehearsal may have no name to post as.
+  saved.report.as !== undefined &&
+    `To post it: shwarm run --report ${saved.path}${saved.log_sha256 ? " --log-url <url>" : ""}`
 ]
 
 const askForLogUrl = Effect.fnUntraced(function* (saved: SavedReport) {
