@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto"
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
 import { build } from "esbuild"
+import { bundleWeb } from "./bundleWeb.mjs"
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"))
 
@@ -75,6 +76,7 @@ const common = {
 }
 
 mkdirSync("dist", { recursive: true })
+await bundleWeb()
 for (const [name, launcherPath] of Object.entries(manifest.bin)) {
   const bundled = await build({
     ...common,

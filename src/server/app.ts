@@ -15,6 +15,7 @@ import { asSeenByProxy } from "./request.js"
 import { requestLog } from "./requestLog.js"
 import { restRoutes } from "./rest/index.js"
 import { healthRoute, versionRoute } from "./status.js"
+import { webRouter } from "./web/routes.js"
 
 export interface AppOptions extends GuardOptions {
   /** Take the client's address from `X-Forwarded-For`. */
@@ -32,7 +33,7 @@ export const makeApp = (engine: Engine, options: AppOptions, stopping: Effect.Ef
     openApiRoute(),
     ...mcpRoutes(engine),
     ...restRoutes.map((bind) => bind(engine))
-  ])
+  ]).pipe(HttpRouter.concat(webRouter))
 
   const answer = (request: HttpServerRequest) => {
     const logEnd = requestLog(log, request)

@@ -34,6 +34,7 @@ overEveryBacking("an edit with expected values", (test) => {
       ["documents.update", { document: "D-1" }, "title", "Now"],
       ["documents.editComment", { document: "D-1", comment: note.id }, "content", "Now"],
       ["rituals.update", { ritual: "review" }, "prompt", "Now"],
+      ["sprints.update", {}, "name", "Sprint 1"],
       ["projects.update", {}, "name", "App"]
     ]) {
       const edit = (seen) => owner.call(operation, { ...target, [field]: "Mine", expected: { [field]: seen } })

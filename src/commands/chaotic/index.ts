@@ -30,6 +30,7 @@ export const root: ChaoticGroup = commands({
     restore: async () => (await import("./backup.js")).restore,
     config: async () => (await import("./config.js")).config,
     profile: async () => (await import("./profile.js")).profile,
+    ui: async () => (await import("./ui.js")).ui,
     serve: async () => (await import("./serve.js")).serve,
     work: async () => (await import("./work/index.js")).work,
     mcp: async () => (await import("./mcp.js")).mcp,

@@ -1,9 +1,12 @@
 import { resolve } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
+import type { Engine } from "../../engine/Engine.js"
+import { withLoginCode } from "../../schemas/chaotic/pages.js"
 import { defaultPort } from "../../schemas/chaotic/wire.js"
 import { UsageError } from "../../schemas/usage.js"
 import { dim } from "../../schemas/view.js"
+import { announceServer } from "../../services/chaotic/servedAt.js"
 import { defaultStorePath, nearestBinding } from "../../services/chaotic/settings/bindings.js"
 import { locateFolder } from "../../services/chaotic/settings/folder.js"
 import { readObject } from "../../services/chaotic/settings/jsonFile.js"
@@ -55,6 +58,12 @@ const storeToServe = Effect.fnUntraced(function* (flags: Values<typeof params>, 
   return "path" in location ? { path: yield* localStorePath(location.path) } : location
 })
 
+const ownersLoginUrl = Effect.fnUntraced(function* (engine: Engine, origin: string) {
+  const { localOwnersCode } = yield* Effect.promise(() => import("../../engine/loginLinks/handlers.js"))
+  const code = yield* engine.stepsFor({}).asNobody("write", localOwnersCode)
+  return code && withLoginCode(`${origin}/`, code)
+})
+
 export const serve = streamingCommand({
   summary: "Serve the local store or a PostgreSQL database over HTTP, setting it up if it is new",
   example: "chaotic serve --port 24267",
@@ -87,9 +96,17 @@ export const serve = streamingCommand({
       })
       const store = engine.store.driver.location
       yield* Effect.acquireRelease(log("info", "started", { url, store }), () => log("info", "stopping"))
+      if ("path" in location) yield* Effect.ignore(announceServer(location.path, url))
+      // Text that is not for a terminal is usually bound for a log.
+      const isLinkWanted = (output.isJson || stdio.isTerminal.stdout) && !env.CHAOTIC_AGENT?.trim()
+      const login_url = isLinkWanted ? yield* ownersLoginUrl(engine, url) : undefined
       yield* output.isJson
-        ? output.jsonLine({ url })
-        : output.print([done("Serving", `${store} at ${url}`), dim(`Connect with: chaotic config set-url ${url}`)])
+        ? output.jsonLine({ url, login_url })
+        : output.print([
+            done("Serving", `${store} at ${url}`),
+            dim(`Connect with: chaotic config set-url ${url}`),
+            login_url && dim(`Log in once, as the owner, at: ${login_url}`)
+          ])
       return yield* Effect.never
     })
 })

@@ -6,6 +6,7 @@ import { requirePerson } from "../access.js"
 import { resolveProject } from "../projects/projects.js"
 import { page, update } from "../rows.js"
 import type { Handlers } from "../Tx.js"
+import { requireUnchanged } from "../unchanged.js"
 import { recordSprintEvent } from "./events.js"
 import { loadSprint, presentSprint, resolveSprint, sprintsOf } from "./sprints.js"
 
@@ -21,8 +22,9 @@ export const handlers: Handlers<"sprints"> = {
 
   get: (tx, { sprint, project }) => Effect.map(resolveSprint(tx, sprint, project), presentSprint),
 
-  update: Effect.fnUntraced(function* (tx, { sprint: ref, project, status, ...changes }) {
+  update: Effect.fnUntraced(function* (tx, { sprint: ref, project, status, expected, ...changes }) {
     const before = yield* resolveSprint(tx, ref, project)
+    yield* requireUnchanged(before.name, before, expected)
     if (raises(before.budget, changes.budget) || raises(before.token_budget, changes.token_budget)) {
       yield* requirePerson(tx, "raise or clear a budget")
     }

@@ -12,6 +12,6 @@ export const operations = {
   redeem: steps(
     () => ({ code: Ref }),
     () => Schema.Struct({ access_token: Schema.String, token_type: Schema.String }),
-    { returnsSecret: true }
+    { returnsSecret: true, isPublic: true }
   )
 }

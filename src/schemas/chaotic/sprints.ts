@@ -2,6 +2,7 @@ import * as Schema from "effect/Schema"
 import { type SprintStatus, sprintStatuses } from "./enums.js"
 import {
   clearable,
+  expecting,
   Name,
   NullableNumber,
   NullableString,
@@ -77,7 +78,8 @@ export const operations = {
       start_date: clearable(Time),
       end_date: clearable(Time),
       budget: clearable(whole(1)),
-      token_budget: clearable(whole(1))
+      token_budget: clearable(whole(1)),
+      ...expecting()
     }),
     () => Sprint
   ),

@@ -1,13 +1,13 @@
 import * as Effect from "effect/Effect"
 import type { Document } from "../../../schemas/chaotic/documents.js"
+import { documentPath } from "../../../schemas/chaotic/pages.js"
 import { block, bold, table } from "../../../schemas/view.js"
 import { call } from "../../../services/chaotic/Tracker.js"
-import { command } from "../../kernel/Command.js"
+import { command, streamingCommand } from "../../kernel/Command.js"
 import { Flag } from "../../kernel/Param.js"
 import { listing, projectFlag, when } from "../shared.js"
-import { openPage } from "../webPage.js"
 import { document, sprintFlag } from "./params.js"
-import { documentDetail, documentTable, handleOf } from "./views.js"
+import { documentDetail, documentTable } from "./views.js"
 
 export const list = command({
   summary: "List the project's documents, last updated first",
@@ -53,14 +53,16 @@ export const history = command({
       : [bold(found.title), found.content ? ["", block(found.content)] : null]
 })
 
-export const open = command({
-  summary: "Open a document's page on the server in the browser",
+export const open = streamingCommand({
+  summary: "Open a document's page in the browser",
   example: "chaotic doc open D-91",
   params: { document },
+  streams: false,
+  endsOnSignal: true,
   run: (input) =>
     Effect.gen(function* () {
-      const found = yield* call("documents.get", input)
-      return { id: found.id, ...(yield* openPage("document", found.id, `chaotic doc show ${handleOf(found)}`)) }
-    }),
-  text: ({ url }) => url
+      const { id } = yield* call("documents.get", input)
+      const { showPage } = yield* Effect.promise(() => import("../showPage.js"))
+      return yield* showPage(documentPath(id), { about: { id } })
+    })
 })

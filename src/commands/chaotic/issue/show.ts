@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
+import { issuePath } from "../../../schemas/chaotic/pages.js"
 import { block, dim, table } from "../../../schemas/view.js"
 import { call } from "../../../services/chaotic/Tracker.js"
-import { command } from "../../kernel/Command.js"
+import { command, streamingCommand } from "../../kernel/Command.js"
 import { Flag } from "../../kernel/Param.js"
 import { when } from "../shared.js"
-import { openPage } from "../webPage.js"
 import { identifier } from "./params.js"
 import { issueDetail, issueListing } from "./views.js"
 
@@ -44,14 +44,16 @@ export const history = command({
         : dim("This revision is empty.")
 })
 
-export const open = command({
-  summary: "Open an issue's page on the server in the browser",
+export const open = streamingCommand({
+  summary: "Open an issue's page in the browser",
   example: "chaotic issue open APP-12",
   params: { issue: identifier },
+  streams: false,
+  endsOnSignal: true,
   run: (input) =>
     Effect.gen(function* () {
       const { id, identifier } = yield* call("issues.get", input)
-      return { id, identifier, ...(yield* openPage("issue", identifier, `chaotic issue show ${identifier}`)) }
-    }),
-  text: ({ url }) => url
+      const { showPage } = yield* Effect.promise(() => import("../showPage.js"))
+      return yield* showPage(issuePath(identifier), { about: { id, identifier } })
+    })
 })

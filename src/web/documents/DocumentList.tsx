@@ -1,0 +1,81 @@
+import { FileText, Plus } from "lucide-preact"
+import { Link, useLocation } from "wouter-preact"
+import type { Document } from "../../schemas/chaotic/documents.js"
+import { documentPath } from "../../schemas/chaotic/pages.js"
+import { usePlace } from "../tracker/place.js"
+import { useRead, useWrite } from "../tracker/queries.js"
+import { DialogButton } from "../ui/Dialog.js"
+import { type Entries, Form } from "../ui/Form.js"
+import { Input, TextArea } from "../ui/fields.js"
+import { Page, useLimit } from "../ui/Page.js"
+import { Search } from "../ui/Search.js"
+import { Empty, Loaded } from "../ui/states.js"
+import { Ago } from "../ui/Time.js"
+import { useAddress } from "../ui/useAddress.js"
+import { Who } from "../ui/Who.js"
+
+export const DocumentLink = ({ id, identifier, title }: Document) => (
+  <Link class="issue-link" href={documentPath(id)}>
+    <FileText size={16} class="mark" />
+    <span class="identifier">{identifier}</span> <bdi>{title}</bdi>
+  </Link>
+)
+
+const NewDocument = () => {
+  const write = useWrite()
+  const [, navigate] = useLocation()
+  const create = async ({ text, optional, checked }: Entries) => {
+    const input = { title: text("title"), content: optional("content"), is_global: checked("is_global") }
+    navigate(documentPath((await write("documents.create", input)).id))
+  }
+  return (
+    <DialogButton title="New document" button={[<Plus key="icon" size={16} />, "New document"]}>
+      {(close) => (
+        <Form action="Create document" submit={create} cancel={close}>
+          <Input label="Title" name="title" required autofocus />
+          <TextArea label="Content" name="content" rows={10} placeholder="In Markdown" />
+          <Input label="For the whole team, not only this project" name="is_global" type="checkbox" />
+        </Form>
+      )}
+    </DialogButton>
+  )
+}
+
+export const DocumentList = () => {
+  const { projects } = usePlace()
+  const search = useAddress().get("q")?.trim() || undefined
+  const { limit, showMore } = useLimit(50)
+  return (
+    <Page title="Documents" actions={<NewDocument />}>
+      <search class="filters">
+        <Search label="Search titles" />
+      </search>
+      <div class="panel">
+        <Loaded from={useRead("documents.list", { all_projects: true, search, limit }, { keepsLast: true })}>
+          {({ items, more }) => (
+            <>
+              {items.length === 0 && (
+                <Empty icon={FileText} title={search ? "No document matches" : "No documents yet"}>
+                  {!search && "Plans, decisions and notes live here, with every revision kept."}
+                </Empty>
+              )}
+              <ul class="rows">
+                {items.map((document) => (
+                  <li key={document.id} class="line">
+                    <DocumentLink {...document} />
+                    <div class="row">
+                      <span class="tag">{projects.find(({ id }) => id === document.project_id)?.key ?? "Team"}</span>
+                      <Who name={document.author_name} />
+                      <Ago time={document.updated_at} />
+                    </div>
+                  </li>
+                ))}
+              </ul>
+              {more && showMore}
+            </>
+          )}
+        </Loaded>
+      </div>
+    </Page>
+  )
+}
