@@ -75,6 +75,8 @@ overEveryBacking("sprints", (test) => {
     yield* bot.call("sprints.update", { budget: 5 })
     for (const budget of [6, null])
       expect(yield* codeOf(bot.call("sprints.update", { budget }))).toBe("person_required")
+    yield* bot.call("sprints.close", {})
+    expect((yield* bot.call("sprints.get", {})).budget).toBe(5)
     yield* world.owner.call("sprints.update", { budget: null })
     expect(yield* codeOf(world.owner.call("sprints.update", { sprint: "next", status: "active" }))).toBe("bad_sprint")
   })

@@ -27,6 +27,15 @@ export const when = (time: string | null | undefined) => time && `${time.slice(0
 export const hasChanges = (changes: Readonly<Record<string, unknown>>) =>
   Object.values(changes).some((value) => value !== undefined && !(Array.isArray(value) && value.length === 0))
 
+export const requireChanges = (changes: Readonly<Record<string, unknown>>) =>
+  hasChanges(changes)
+    ? Effect.void
+    : new Refused({
+        code: "no_changes",
+        message: "Nothing to change: no fields were given.",
+        hint: "See them with --help."
+      })
+
 export const nothingToChange = dim("Nothing to change: no fields were given.")
 
 /** The value of `--x`, or null for `--no-x`. */

@@ -6,6 +6,7 @@ import { describeSelection } from "../../services/chaotic/settings/describe.js"
 import { selectTracker } from "../../services/chaotic/settings/selection.js"
 import { call } from "../../services/chaotic/Tracker.js"
 import { command } from "../kernel/Command.js"
+import { waitingView } from "./ritual/views.js"
 
 /** A part that cannot be fetched is reported, and is no reason for `status` to fail. */
 const attempt = <A, R>(isWanted: boolean, fetch: Effect.Effect<A, TrackerError, R>) =>
@@ -27,6 +28,7 @@ export const status = command({
       const agent = yield* attempt(user.value?.is_agent === true, call("agents.get", { agent: user.value?.id ?? "" }))
       const team = yield* attempt(user.value !== null, call("teams.get", {}))
       const project = yield* attempt(user.value !== null, call("projects.get", {}))
+      const waiting = yield* attempt(project.value !== null, call("attestations.waiting", {}))
       return {
         profile,
         config_path,
@@ -37,6 +39,7 @@ export const status = command({
         team: team.value,
         project_id: project.value?.id ?? session.project ?? null,
         project: project.value,
+        pending_approvals: waiting.value?.items,
         agent: agent.value ?? undefined,
         user_error: user.error,
         team_error: team.error,
@@ -46,16 +49,21 @@ export const status = command({
   text: ({ tracker, user, team, project, ...rest }) =>
     tracker.kind === "none"
       ? [noTracker().message, dim(noTracker().hint ?? "")]
-      : fields({
-          [tracker.kind === "local" ? "Store" : "Server"]: tracker.location,
-          Because: tracker.reason,
-          Profile: tracker.kind === "server" && rest.profile,
-          You: user
-            ? `${user.name} (${user.is_agent ? "agent" : user.email})`
-            : (rest.user_error ?? "not logged in; run chaotic auth login"),
-          Team: team ? `${team.name} (${team.key})` : user && (rest.team_error ?? "none; run chaotic team use <team>"),
-          Project: project
-            ? `${project.name} (${project.key})`
-            : user && (rest.project_error ?? "none; run chaotic project use <key>")
-        })
+      : [
+          fields({
+            [tracker.kind === "local" ? "Store" : "Server"]: tracker.location,
+            Because: tracker.reason,
+            Profile: tracker.kind === "server" && rest.profile,
+            You: user
+              ? `${user.name} (${user.is_agent ? "agent" : user.email})`
+              : (rest.user_error ?? "not logged in; run chaotic auth login"),
+            Team: team
+              ? `${team.name} (${team.key})`
+              : user && (rest.team_error ?? "none; run chaotic team use <team>"),
+            Project: project
+              ? `${project.name} (${project.key})`
+              : user && (rest.project_error ?? "none; run chaotic project use <key>")
+          }),
+          waitingView(rest.pending_approvals ?? [])
+        ]
 })

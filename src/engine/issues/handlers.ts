@@ -1,12 +1,13 @@
 import * as Effect from "effect/Effect"
 import { isClosed, shiftedPriority } from "../../schemas/chaotic/enums.js"
 import { notFound } from "../../schemas/chaotic/errors.js"
-import { alreadyClosed, duplicateComment, type Revision } from "../../schemas/chaotic/issues.js"
+import { alreadyClosed, duplicateComment, type IssueDetail, type Revision } from "../../schemas/chaotic/issues.js"
 import { addComment, commentsOf } from "../comments/comments.js"
 import { documentsLinkedTo } from "../documents/links.js"
 import { recordIssueEvent } from "../events/record.js"
 import { addRelation, relationsOf } from "../relations/relations.js"
 import { page } from "../rows.js"
+import { loadSprint } from "../sprints/sprints.js"
 import type { Handlers, Tx } from "../Tx.js"
 import { requireUnchanged } from "../unchanged.js"
 import { updateSeveral } from "./batch.js"
@@ -38,6 +39,11 @@ export const handlers: Handlers<"issues"> = {
       sub_issues: (yield* listChildren(tx, issue.id, {})).items,
       relations: yield* relationsOf(tx, issue.id),
       documents: yield* documentsLinkedTo(tx, issue),
+      attestations: yield* tx.sql<IssueDetail["attestations"][number]>`
+        select r.name as ritual_name, u.name as attested_by_name, a.attested_at, a.approved_at, a.note
+        from attestations a join rituals r on r.id = a.ritual_id join users u on u.id = a.attested_by
+        where a.issue_id = ${issue.id} and a.voided_at is null order by a.attested_at, a.seq`,
+      sprint_name: issue.sprint_id && (yield* loadSprint(tx, issue.sprint_id)).name,
       parent_identifier: issue.parent_id && (yield* loadIssue(tx, issue.parent_id)).identifier
     }
   }),

@@ -26,9 +26,7 @@ export const attestationSoFar = Effect.fnUntraced(function* (tx: Tx, occasion: O
   const { applying, attestationOf } = yield* standingOf(tx, occasion)
   const attestation = attestationOf(ritual)
   if (attestation || applying.some(({ id }) => id === ritual.id)) return attestation
-  if (occasion.issue) return yield* notPending(ritual.name, occasion.issue.identifier)
-  const message = `The group ${ritual.group_name} did not pick ${ritual.name} for this sprint.`
-  return yield* new Refused({ code: "not_pending", message, hint: "See: chaotic ritual pending" })
+  return yield* notPending(ritual.name, occasion.issue?.identifier)
 })
 
 const reload = (tx: Tx, id: string) => theOnly(attestationsWhere(tx, tx.sql`a.id = ${id}`))

@@ -53,7 +53,9 @@ export const handlers: Handlers<"sprints"> = {
       return yield* new Refused({ code: "already_closed", message, hint: "See: chaotic ritual pending" })
     }
     const { carryOver, settleLimbo } = yield* Effect.promise(() => import("./rotation.js"))
-    yield* carryOver(tx, sprint)
+    const next = yield* carryOver(tx, sprint)
+    // Otherwise closing the sprint would be an agent's way to clear its budget.
+    if (tx.caller.isAgent && next.budget === null) yield* update(tx, "sprints", next.id, { budget: sprint.budget })
     yield* update(tx, "sprints", sprint.id, { limbo: true, updated_at: tx.now })
     yield* recordSprintEvent(tx, sprint, { activity_type: "sprint_closed" })
     yield* settleLimbo(tx, sprint.project_id)

@@ -46,6 +46,9 @@ export const trackerErrors = {
 
 export type TrackerError = InstanceType<(typeof trackerErrors)[keyof typeof trackerErrors]>
 
+export const isTrackerError = (error: unknown): error is TrackerError =>
+  Object.values(trackerErrors).some((kind) => error instanceof kind)
+
 export const httpStatusOf: Readonly<Record<TrackerError["_tag"], number>> = {
   Refused: 400,
   NotConfigured: 400,

@@ -146,11 +146,11 @@ export const attestingGate = (ritual: PendingRitual, issue?: string) =>
     hint: stepFor(ritual, issue)
   })
 
-export const notPending = (name: string, issue: string) =>
+export const notPending = (name: string, issue?: string) =>
   new Refused({
     code: "not_pending",
-    message: `${name} is not a ritual that applies to ${issue}.`,
-    hint: `See: chaotic issue rituals ${issue}`
+    message: `${name} is not a ritual that applies to ${issue ?? "this sprint"}.`,
+    hint: issue ? `See: chaotic issue rituals ${issue}` : "See: chaotic ritual pending"
   })
 
 export const notInLimbo = () =>

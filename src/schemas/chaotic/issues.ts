@@ -71,6 +71,16 @@ export const IssueDetail = Schema.suspend(() =>
     documents: Schema.Array(
       Schema.Struct({ id: Schema.String, identifier: optional(Schema.String), title: Schema.String })
     ),
+    attestations: Schema.Array(
+      Schema.Struct({
+        ritual_name: Schema.String,
+        attested_by_name: NullableString,
+        attested_at: Schema.String,
+        approved_at: NullableString,
+        note: NullableString
+      })
+    ),
+    sprint_name: NullableString,
     parent_identifier: NullableString
   })
 )

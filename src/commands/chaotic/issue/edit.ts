@@ -6,7 +6,7 @@ import { confirm, Input } from "../../../services/Input.js"
 import { command, type Values } from "../../kernel/Command.js"
 import { Arg, Flag } from "../../kernel/Param.js"
 import { done, hasChanges, nothingToChange, projectFlag, setOrClear } from "../shared.js"
-import { identifier, issueFields } from "./params.js"
+import { attestFlag, identifier, issueFields, notesOf } from "./params.js"
 import { did } from "./views.js"
 
 /** The title from either place that it can be given, or from a person at a terminal. */
@@ -58,12 +58,16 @@ const updateParams = {
   title: Flag.text("--title", "Its new title"),
   ...issueFields,
   noParent: Flag.boolean("--no-parent", "Take it out of its parent"),
+  noSprint: Flag.boolean("--no-sprint", "Take it out of its sprint"),
   add_labels: Flag.text("-l, --label", "Add a label; repeatable").repeated(),
-  remove_labels: Flag.text("--remove-label", "Remove a label; repeatable").repeated()
+  remove_labels: Flag.text("--remove-label", "Remove a label; repeatable").repeated(),
+  attest: attestFlag,
+  attestsAll: Flag.boolean("--unceremoniously-attest-all-rituals", "Attest all that --note alone can satisfy"),
+  note: Flag.longText("--note", "The note for attesting them all")
 }
 
-const isEmptyUpdate = ({ issue: _, noParent, ...changes }: Values<typeof updateParams>) =>
-  !noParent && !hasChanges(changes)
+const isEmptyUpdate = ({ issue: _, noParent, noSprint, attestsAll, ...changes }: Values<typeof updateParams>) =>
+  !noParent && !noSprint && !attestsAll && !hasChanges(changes)
 
 export const update = command({
   summary: "Change an issue",
@@ -71,9 +75,22 @@ export const update = command({
   params: updateParams,
   run: (values) =>
     Effect.gen(function* () {
-      const { noParent, ...changes } = values
+      const { noParent, noSprint, attest, attestsAll, note, ...changes } = values
       if (isEmptyUpdate(values)) return yield* call("issues.get", { issue: values.issue })
-      return yield* call("issues.update", { ...changes, parent: yield* setOrClear("parent", changes.parent, noParent) })
+      if (attestsAll !== Boolean(note?.trim())) {
+        return yield* new Refused({
+          code: "conflicting_options",
+          message: "Give --unceremoniously-attest-all-rituals and --note together.",
+          hint: "For one ritual, use --attest name:note. For a comment, use chaotic issue comment."
+        })
+      }
+      return yield* call("issues.update", {
+        ...changes,
+        parent: yield* setOrClear("parent", changes.parent, noParent),
+        sprint: yield* setOrClear("sprint", changes.sprint, noSprint),
+        attest: notesOf(attest),
+        attest_all: attestsAll ? note : undefined
+      })
     }),
   text: (issue, values) => (isEmptyUpdate(values) ? nothingToChange : did("Updated")(issue)),
   // An empty value is often a shell substitution that came out empty.

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import { sortKeys, sortOrders } from "../../../schemas/chaotic/enums.js"
+import { UsageError } from "../../../schemas/usage.js"
 import { call } from "../../../services/chaotic/Tracker.js"
 import { command } from "../../kernel/Command.js"
 import { Arg, Flag } from "../../kernel/Param.js"
@@ -31,6 +32,8 @@ export const list = command({
     label: Flag.text("-l, --label", "Only issues with all of these labels").list(),
     assignee: Flag.text("--assignee", "Only this assignee's: me, a name, or unassigned"),
     parent: Flag.text("--epic, --parent", "Only the children of this issue"),
+    sprint: Flag.text("--sprint", "Only this sprint's: current, next, a name or a number"),
+    noSprint: Flag.boolean("--no-sprint", "Only issues in no sprint"),
     search: Flag.text("--search", "Only issues that hold this text"),
     exclude_status: statusFlag("--exclude-status", "Leave out these statuses").list(),
     exclude_priority: priorityFlag("--exclude-priority", "Leave out these priorities").list(),
@@ -43,7 +46,17 @@ export const list = command({
     limit: limitFlag(50),
     skip: skipFlag
   },
-  run: (filters) => call("issues.list", { ...filters, search: filters.search || undefined }),
+  run: ({ sprint, noSprint, search, ...filters }) =>
+    Effect.gen(function* () {
+      if (sprint !== undefined && (noSprint || filters.all_projects)) {
+        return yield* new UsageError({ message: "--sprint cannot go with --no-sprint or --all-projects." })
+      }
+      return yield* call("issues.list", {
+        ...filters,
+        sprint: noSprint ? "no_sprint" : sprint,
+        search: search || undefined
+      })
+    }),
   ...issueListing("No issues match.")
 })
 

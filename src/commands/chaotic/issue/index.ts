@@ -34,6 +34,7 @@ export const issue = commands({
     relations,
     duplicate,
     "sub-issues": subIssues,
+    rituals: async () => (await import("../ritual/standing.js")).issueRituals,
     history,
     open,
     delete: remove

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import { issueTypeAliases, issueTypes, priorities, statuses } from "../../../schemas/chaotic/enums.js"
 import { UsageError } from "../../../schemas/usage.js"
 import { Arg, Flag } from "../../kernel/Param.js"
@@ -19,9 +20,28 @@ export const issueFields = {
   estimate: Flag.integer("--estimate, --points", "Its size in points", { min: 0, max: 100 }),
   assignee: Flag.text("--assignee", "Who has it: me, a name, an e-mail address, or unassigned"),
   parent: Flag.text("--parent", "The issue that it is part of"),
+  sprint: Flag.text("--sprint", "Its sprint: current, next, a name or number, or none"),
   blocked_by: Flag.text("--blocked-by", "An issue that must be finished first; repeatable").repeated(),
   relates_to: Flag.text("--relates-to", "A related issue; repeatable").repeated()
 }
+
+const readAttestation = (word: string) => {
+  const [, name = "", note = ""] = /^([^:]*):(.*)$/s.exec(word) ?? []
+  return name.trim() && note.trim()
+    ? Either.right([name.trim(), note.trim()] as const)
+    : Either.left("a ritual's name, a colon and a note")
+}
+
+export const attestFlag = Flag.custom(
+  "--attest",
+  "Attest a ritual first; repeatable",
+  "NAME:NOTE",
+  readAttestation
+).repeated()
+
+/** What `--attest` gave, as the contract takes it. */
+export const notesOf = (pairs: ReadonlyArray<readonly [string, string]>) =>
+  pairs.length > 0 ? Object.fromEntries(pairs) : undefined
 
 export const leaseFlag = Flag.duration("--lease", "How long the claim lasts (default: 2h)")
 

@@ -1,19 +1,19 @@
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import { statuses } from "../../../schemas/chaotic/enums.js"
-import { styled } from "../../../schemas/view.js"
+import { closeWithChecks } from "../../../services/chaotic/checks/close.js"
 import { call } from "../../../services/chaotic/Tracker.js"
 import { command } from "../../kernel/Command.js"
 import { Arg } from "../../kernel/Param.js"
 import { done, when } from "../shared.js"
-import { identifier, leaseFlag } from "./params.js"
+import { forEachIssue, perIssue } from "./each.js"
+import { attestFlag, identifier, leaseFlag, notesOf } from "./params.js"
 import { did } from "./views.js"
 
 export const claim = command({
   summary: "Take an issue and start it; claiming it again renews the lease",
   example: "chaotic issue start APP-12 --lease 30m",
-  params: { issue: identifier, lease_seconds: leaseFlag },
-  run: (input) => call("issues.claim", input),
+  params: { issue: identifier, lease_seconds: leaseFlag, attest: attestFlag },
+  run: ({ attest, ...input }) => call("issues.claim", { ...input, attest: notesOf(attest) }),
   text: ({ renewed, identifier, title, lease_expires_at }) =>
     done(
       renewed ? "Renewed" : "Claimed",
@@ -21,37 +21,22 @@ export const claim = command({
     )
 })
 
+const closed = perIssue(did("Closed"), "Not closed")
+
 export const close = command({
-  summary: "Mark issues as done",
+  summary: "Mark issues as done, running any checks that they owe",
   example: "chaotic issue close APP-12",
-  params: { issues: identifier.repeated({ atLeastOnce: true }) },
-  run: ({ issues }) =>
-    Effect.forEach(issues, (issue) => {
-      const closing = call("issues.move", { issue, status: "done" })
-      // One refusal does not stop the others, and alone it is the command's own failure.
-      return Effect.map(issues.length > 1 ? Effect.either(closing) : Effect.map(closing, Either.right), (outcome) => ({
-        issue,
-        outcome
-      }))
+  params: { issues: identifier.repeated({ atLeastOnce: true }), attest: attestFlag },
+  run: ({ issues, attest }) =>
+    Effect.gen(function* () {
+      const closing = (issue: string) => closeWithChecks(issue, notesOf(attest))
+      const [first = "", ...others] = issues
+      // Alone, a refusal is the command's own failure.
+      return others.length === 0 ? yield* closing(first) : yield* forEachIssue(issues, closing)
     }),
-  json: ([first, ...others]) => {
-    if (first === undefined || others.length === 0) return first && Either.merge(first.outcome)
-    const results = [first, ...others].map(({ issue, outcome }) =>
-      Either.match(outcome, {
-        onRight: ({ identifier, id }) => ({ identifier, id, success: true }),
-        onLeft: ({ message, code, hint }) => ({ identifier: issue, success: false, error: message, code, hint })
-      })
-    )
-    return { results }
-  },
-  text: (results) =>
-    results.map(({ issue, outcome }) =>
-      Either.match(outcome, {
-        onRight: did("Closed"),
-        onLeft: ({ message }) => styled("red", `Not closed ${issue}: ${message}`)
-      })
-    ),
-  exitCode: (results) => (results.every(({ outcome }) => Either.isRight(outcome)) ? 0 : 1)
+  json: (result) => ("id" in result ? result : closed.json(result)),
+  text: (result) => ("id" in result ? did("Closed")(result) : closed.text(result)),
+  exitCode: (result) => ("id" in result ? 0 : closed.exitCode(result))
 })
 
 export const wontfix = command({

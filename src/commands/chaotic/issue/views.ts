@@ -65,6 +65,7 @@ export const issueDetail = (issue: IssueDetail): View => [
     Assignee: assigneeOf(issue),
     "Lease until": when(issue.lease_expires_at),
     Labels: labelsOf(issue),
+    Sprint: issue.sprint_name,
     Parent: issue.parent_identifier,
     Due: when(issue.due_date),
     Created: `${when(issue.created_at)} by ${issue.creator_name}`
@@ -72,6 +73,14 @@ export const issueDetail = (issue: IssueDetail): View => [
   issue.description ? ["", block(issue.description, 2)] : null,
   section("Links", issue.relations.length > 0, relationTable(issue.relations)),
   section("Sub-issues", issue.sub_issues.length > 0, issueTable(issue.sub_issues)),
+  section(
+    "Attestations",
+    issue.attestations.length > 0,
+    issue.attestations.map(({ ritual_name, attested_by_name, attested_at, approved_at, note }) => [
+      line(ritual_name, dim(` by ${attested_by_name} ${when(attested_at)}`), !approved_at && " (awaiting approval)"),
+      note ? block(note, 2) : null
+    ])
+  ),
   section(
     "Documents",
     issue.documents.length > 0,

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import type { Standing } from "../../../schemas/chaotic/attestations.js"
 import type { Comment } from "../../../schemas/chaotic/comments.js"
 import type { Document } from "../../../schemas/chaotic/documents.js"
 import { isClosed, shiftedPriority } from "../../../schemas/chaotic/enums.js"
@@ -8,6 +9,14 @@ import { listIssues, listReady } from "./issueList.js"
 import { createIssue, editIssue } from "./issueWrites.js"
 import * as lookups from "./lookups.js"
 import { link, relationsOf } from "./relations.js"
+import { sprint } from "./sprints.js"
+
+const attestationsIn = ({ completed_rituals, pending_rituals }: Standing) =>
+  [...completed_rituals, ...pending_rituals].flatMap(({ name: ritual_name, attestation }) => {
+    if (attestation === null) return []
+    const { attested_by_name, attested_at, approved_at, note } = attestation
+    return [{ ritual_name, attested_by_name, attested_at, approved_at, note }]
+  })
 
 export const issues: Adapters<"issues"> = {
   list: listIssues,
@@ -18,7 +27,7 @@ export const issues: Adapters<"issues"> = {
 
   show: Effect.fnUntraced(function* (api, input) {
     const issue = yield* lookups.issue(api, input.issue)
-    const { id, parent_id } = issue
+    const { id, parent_id, sprint_id } = issue
     const around = {
       comments: api.all<Comment>(path`/issues/${id}/comments`),
       sub_issues: api.all<Issue>(path`/issues/${id}/sub-issues`),
@@ -26,6 +35,8 @@ export const issues: Adapters<"issues"> = {
         all.map(({ id, title }) => ({ id, title }))
       ),
       relations: relationsOf(api, id),
+      attestations: Effect.map(api.get<Standing>(path`/rituals/issue/${id}/pending`), attestationsIn),
+      sprint_name: sprint_id ? Effect.map(sprint(api, sprint_id), ({ name }) => name) : Effect.succeed(null),
       parent_identifier: parent_id
         ? Effect.map(lookups.issue(api, parent_id), ({ identifier }) => identifier)
         : Effect.succeed(null)
