@@ -26,5 +26,8 @@ export { ShwarmClient, type ShwarmClientOptions } from "./services/shwarm/Shwarm
 export { submissionHash } from "./services/shwarm/submissionHash.js"
 export type { Request, ShwarmOptions } from "./services/shwarm/transport.js"
 
-/** Runs a `shwarm` command line in this process, and resolves to its exit code. */
-export const main = async (argv: ReadonlyArray<string>) => (await import("./bin/shwarm.js")).main(argv)
+/** Runs a `shwarm` command line in this process, and resolves to its exit code. Until then, Ctrl-C stops only that. */
+export const main = async (argv: ReadonlyArray<string>) => {
+  const ended = new AbortController()
+  return (await import("./bin/shwarm.js")).main(argv, ended.signal).finally(() => ended.abort())
+}

@@ -17,10 +17,14 @@ export class Signals extends Context.Tag("workgate/Signals")<
     readonly stop: Effect.Effect<NodeJS.Signals>
   }
 >() {
-  /** Takes over the process's stop signals for good, so that a second one cannot cut the clean-up short. */
-  static readonly live = (): Signals["Type"] => {
+  /** Takes over the process's stop signals until `released`, so that a second one cannot cut the clean-up short. */
+  static readonly live = (released?: AbortSignal): Signals["Type"] => {
     const received = Deferred.unsafeMake<NodeJS.Signals>(FiberId.none)
-    for (const signal of stopSignals) process.on(signal, () => Deferred.unsafeDone(received, Exit.succeed(signal)))
+    for (const signal of stopSignals) {
+      const listener = () => Deferred.unsafeDone(received, Exit.succeed(signal))
+      process.on(signal, listener)
+      released?.addEventListener("abort", () => process.off(signal, listener))
+    }
     return { stop: Deferred.await(received) }
   }
 }

@@ -5,6 +5,7 @@ import {
   AuthError,
   LocalRefusal,
   McpServer,
+  main,
   NetworkError,
   ShwarmClient,
   UsageError
@@ -72,4 +73,10 @@ it("serves MCP on any transport", async () => {
   onTestFinished(() => mcp.close())
   await (await connectMcp(near)).call("post", { node: "goal", text: "hello" })
   expect(server.posted()).toMatchObject([hello])
+})
+
+it("gives Ctrl-C back to its caller when main ends", async () => {
+  const before = process.listenerCount("SIGINT")
+  expect(await main(["--version"])).toBe(0)
+  expect(process.listenerCount("SIGINT")).toBe(before)
 })
