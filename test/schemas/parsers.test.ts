@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs"
 import * as Either from "effect/Either"
 import * as fc from "effect/FastCheck"
 import { expect, test } from "vitest"
+import { outsideCode } from "../../src/engine/prose.js"
 import { normalTime } from "../../src/schemas/chaotic/fields.js"
+import { fold } from "../../src/schemas/chaotic/names.js"
 import { formatDuration, parseDuration } from "../../src/schemas/duration.js"
 import { version } from "../../src/version.js"
 
@@ -42,3 +44,14 @@ test.each([
 
 test("the version in the source is the package's", () =>
   expect(version).toBe(JSON.parse(readFileSync("package.json", "utf8")).version))
+
+test.each([
+  ["a ```b``` c `d` e", "a c e"],
+  ["a ````b ``` c```` d", "a d"],
+  ["a ```b", "a"]
+])("outside code, %j is %j", (text, words) => expect(outsideCode(text).trim().split(/ +/).join(" ")).toBe(words))
+
+test("megabytes of backticks or of accents are read in one pass", () => {
+  expect(outsideCode(`a${"`".repeat(100_000)}${`b${"`".repeat(40_000)}`.repeat(100)}`).trim()).toBe("a")
+  expect(fold(`E${"\u0301\u0316".repeat(1_000_000)} WORD`)).toMatch(/^é.* word$/s)
+})

@@ -4,8 +4,11 @@ import type { Member } from "./teams.js"
 
 // How a name that a user types is matched to one thing. The engine and the adapter for the original's server share it.
 
+/** Normalising a run of combining marks takes quadratic time, so it is broken up as in Unicode's stream-safe format. */
+const streamSafe = (text: string) => (/[\u0300-\uffff]{30}/.test(text) ? text.replace(/\p{M}{30}/gu, "$&\u034f") : text)
+
 /** Ignores letter case and the way that accents are encoded, in any script. */
-export const fold = (text: string) => text.toUpperCase().toLowerCase().replaceAll("ς", "σ").normalize("NFC")
+export const fold = (text: string) => streamSafe(text.toUpperCase().toLowerCase().replaceAll("ς", "σ")).normalize("NFC")
 
 export interface Named {
   readonly id: string
