@@ -48,7 +48,18 @@ const shorten = (text: string, room: number, widthOf: (text: string) => number) 
   return kept === text ? text : `${fitsWithEllipsis}…`
 }
 
-const drawTable = Effect.fnUntraced(function* (canvas: Canvas, table: Table) {
+const without = (table: Table, column: number): Table => ({
+  ...table,
+  header: table.header?.toSpliced(column, 1),
+  rows: table.rows.map((row) => row.toSpliced(column, 1)),
+  elastic: table.elastic.flatMap((index) => (index === column ? [] : [index > column ? index - 1 : index]))
+})
+
+const drawTable: (
+  canvas: Canvas,
+  table: Table,
+  leftOut?: ReadonlyArray<string>
+) => Effect.Effect<ReadonlyArray<string>> = Effect.fnUntraced(function* (canvas, table, leftOut = []) {
   if (table.rows.length === 0) return []
   const header = table.header?.map((text): Span => ({ _tag: "Styled", style: "bold", text }))
   const spans = header ? [header, ...table.rows] : table.rows
@@ -70,10 +81,14 @@ const drawTable = Effect.fnUntraced(function* (canvas: Canvas, table: Table) {
     const room = canvas.columns - table.indent - gap.length * last
     let cap = canvas.columns
     while (cap > narrowestColumn && total(cap) > room) cap--
+    // The first two columns and the last are what a row is known by. The others go, from the right, until it reads.
+    const isCramped = total(leftOut.length === 0 ? cap : Math.max(cap, 2 * narrowestColumn)) > room
+    const spare = last > 2 ? table.header?.[last - 1] : undefined
+    if (isCramped && spare !== undefined) return yield* drawTable(canvas, without(table, last - 1), [spare, ...leftOut])
     for (const column of table.elastic) widths[column] = Math.min(widths[column] ?? 0, cap)
   }
 
-  return texts.map((row, index) => {
+  const lines = texts.map((row, index) => {
     const cells = row.map((whole, column) => {
       const width = widths[column] ?? 0
       const text = fitting && table.elastic.includes(column) ? shorten(whole, width, widthOf) : whole
@@ -82,6 +97,7 @@ const drawTable = Effect.fnUntraced(function* (canvas: Canvas, table: Table) {
     })
     return (" ".repeat(table.indent) + cells.join(gap)).trimEnd()
   })
+  return leftOut.length === 0 ? lines : [...lines, `No room for ${leftOut.join(", ")}.`]
 })
 
 /** The lines of a view, safe to write to a terminal. */

@@ -42,3 +42,19 @@ test("users' text cannot move the cursor, forge a line or reorder text", async (
   expect(harmlessJson(hostile)).toMatch(/^[ -~]+$/)
   expect(JSON.parse(harmlessJson(hostile))).toBe(hostile)
 })
+
+test("a table that cannot be squeezed in leaves out its middle columns, and says so", async () => {
+  const same = (text: string) => text
+  const wide = table(["in_progress"], {
+    ID: () => "APP-1",
+    STATUS: same,
+    PRIORITY: same,
+    TYPE: same,
+    "TITLE~": (text) => text.repeat(3)
+  })
+  expect(await drawn(wide, 52)).toEqual([
+    "ID     STATUS       PRIORITY     TITLE",
+    "APP-1  in_progress  in_progress  in_progressin_prog…",
+    "No room for TYPE."
+  ])
+})
