@@ -1,5 +1,6 @@
 import { homedir } from "node:os"
 import * as Context from "effect/Context"
+import * as Either from "effect/Either"
 import * as Layer from "effect/Layer"
 
 /** Where the program runs: its environment variables, folders and system. */
@@ -7,6 +8,7 @@ export class Host extends Context.Tag("workgate/Host")<
   Host,
   {
     readonly env: Readonly<Record<string, string | undefined>>
+    /** Empty when the folder has been deleted, as a finished worktree is. */
     readonly cwd: string
     readonly home: string
     readonly platform: NodeJS.Platform
@@ -14,7 +16,10 @@ export class Host extends Context.Tag("workgate/Host")<
 >() {
   static readonly live = (): Host["Type"] => ({
     env: process.env,
-    cwd: process.cwd(),
+    cwd: Either.getOrElse(
+      Either.try(() => process.cwd()),
+      () => ""
+    ),
     home: homedir(),
     platform: process.platform
   })

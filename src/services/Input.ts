@@ -76,6 +76,11 @@ const make = Effect.fnUntraced(function* (options: InputOptions) {
     canAsk: !options.json && stdio.isTerminal.stdin,
     /** All of stdin as text. A second read gets nothing. */
     stdin,
+    /** A secret from stdin. At a terminal it is one line, typed unseen. */
+    secret: (question: string): Effect.Effect<string, UsageError | Unanswered> =>
+      stdio.isTerminal.stdin
+        ? ask(question, { hidden: true })
+        : Effect.map(stdin, (line) => line.replace(/\r?\n$/, "")),
     /** A UTF-8 file that the user named. */
     file,
     /** `-` reads stdin, `@path` reads a file, `@@x` is `@x`, and anything else is itself. */

@@ -9,6 +9,7 @@ const make = Effect.fnUntraced(function* (isJson: boolean) {
   const stdio = yield* Stdio
   const { env } = yield* Host
   const wantsColour = !env.NO_COLOR && env.TERM !== "dumb"
+  let hasStartedJson = false
 
   const show = (channel: Channel, view: View) =>
     Effect.flatMap(draw({ colour: wantsColour && stdio.isTerminal[channel], columns: stdio.columns }, view), (lines) =>
@@ -21,7 +22,13 @@ const make = Effect.fnUntraced(function* (isJson: boolean) {
     /** Text for a person, on stdout. Like the two JSON writers, it succeeds with false once the reader has left. */
     print: (view: View) => show("stdout", view),
     /** One indented JSON value on stdout. */
-    json: (value: unknown) => stdio.write("stdout", `${harmlessJson(value, 2)}\n`),
+    json: (value: unknown) =>
+      Effect.suspend(() => {
+        hasStartedJson = true
+        return stdio.write("stdout", `${harmlessJson(value, 2)}\n`)
+      }),
+    /** Whether stdout has its one value, or the start of it. */
+    hasStartedJson: () => hasStartedJson,
     /** One JSON value on one line of stdout, for streams. */
     jsonLine: (value: unknown) => stdio.write("stdout", `${harmlessJson(value)}\n`),
     /** A remark on stderr, in either mode. It never fails the command. */

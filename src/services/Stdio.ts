@@ -26,10 +26,16 @@ export class Stdio extends Context.Tag("workgate/Stdio")<
       stdout: isDevice(1) && process.stdout.isTTY === true,
       stderr: isDevice(2) && process.stderr.isTTY === true
     }
+    const sent = { stdout: 0, stderr: 0 }
     return {
       isTerminal,
       columns: (isTerminal.stdout && process.stdout.columns) || undefined,
-      write: (channel, text) => Effect.suspend(() => send(channel, Buffer.from(text))),
+      write: (channel, text) =>
+        Effect.suspend(() => {
+          const bytes = Buffer.from(text)
+          sent[channel] += bytes.length
+          return sent[channel] > pipeCapacity ? stream(channel, bytes) : send(channel, bytes)
+        }),
       stdin: () => process.stdin,
       ask: (question, options) => ask(question, isTerminal.stdin, options?.hidden === true)
     }
@@ -42,6 +48,22 @@ const isDevice = (descriptor: number) => {
   return stream.isCharacterDevice() && (process.platform === "win32" || stream.rdev !== fs.statSync(devNull).rdev)
 }
 
+/** Up to this much, a direct write does not have to wait for the reader. */
+const pipeCapacity = 65_536
+
+const afterFailure = (channel: Channel, error: NodeJS.ErrnoException): Effect.Effect<boolean, FileError> =>
+  error.code === "EPIPE"
+    ? Effect.succeed(false)
+    : new FileError({ path: channel, message: `Cannot write to ${channel}: ${error.message}.` })
+
+/** A direct write to a full pipe would block the event loop, timeouts and signals included. */
+const stream = (channel: Channel, bytes: Uint8Array) =>
+  Effect.async<boolean, FileError>((resume) => {
+    const target = process[channel]
+    if (target.listenerCount("error") === 0) target.on("error", () => {})
+    target.write(bytes, (error) => resume(error ? afterFailure(channel, error) : Effect.succeed(true)))
+  })
+
 const send = (channel: Channel, bytes: Uint8Array): Effect.Effect<boolean, FileError> => {
   let written = 0
   return Effect.try({
@@ -51,12 +73,11 @@ const send = (channel: Channel, bytes: Uint8Array): Effect.Effect<boolean, FileE
     },
     catch: (cause) => cause as NodeJS.ErrnoException
   }).pipe(
-    Effect.catchAll((error) => {
-      if (error.code === "EAGAIN")
-        return Effect.zipRight(Effect.sleep("2 millis"), send(channel, bytes.subarray(written)))
-      if (error.code === "EPIPE") return Effect.succeed(false)
-      return new FileError({ path: channel, message: `Cannot write to ${channel}: ${error.message}.` })
-    })
+    Effect.catchAll((error) =>
+      error.code === "EAGAIN"
+        ? Effect.zipRight(Effect.sleep("2 millis"), send(channel, bytes.subarray(written)))
+        : afterFailure(channel, error)
+    )
   )
 }
 

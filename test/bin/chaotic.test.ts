@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process"
+import { once } from "node:events"
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, test } from "vitest"
@@ -120,6 +121,24 @@ test("a reader that leaves early ends it quietly, and a slow one gets everything
   expect(piped("| head -n 1")).toMatchObject({ status: 0, stdout: "APP-1 Big\n", stderr: "" })
   expect(piped("--json | head -n 1")).toMatchObject({ status: 0, stdout: "{\n", stderr: "" })
   expect(JSON.parse(piped("--json | (sleep 1; cat)").stdout).description).toHaveLength(1_000_000)
+})
+
+test("a signal ends it while its reader has stalled", async () => {
+  const { json, start } = await initialised()
+  await json("issue create Big --description -", { stdin: "line\n".repeat(900_000) })
+  const { child, shows } = start("issue show APP-1 --json")
+  child.stdout.once("data", () => child.stdout.pause())
+  await shows("stdout", /^\{/)
+  child.kill("SIGTERM")
+  expect(await once(child, "exit")).toEqual([143, null])
+})
+
+test("a working directory that was deleted is an ordinary error", () => {
+  const { cwd, root, home } = makeWorkspace()
+  const script = 'rmdir "$PWD" && exec "$0" "$1" issue list --json'
+  const env = { PATH: process.env.PATH, HOME: root, CHAOTIC_HOME: home }
+  const { status, stdout } = spawnSync("sh", ["-c", script, process.execPath, builtPath("chaotic")], { cwd, env })
+  expect([status, JSON.parse(`${stdout}`).code]).toEqual([1, "file_error"])
 })
 
 test("the code cache is private, and harmless when damaged or unwritable", async () => {

@@ -154,7 +154,7 @@ const textOrStdin = (names: string, help: string) =>
 const secret = (names: string, help: string) =>
   define(names, `${help} (- for stdin)`, { kind: "text", prompt: "hidden" }, (word) =>
     word === "-"
-      ? Effect.flatMap(Input, (input) => Effect.map(input.stdin, (line) => Redacted.make(line.replace(/\r?\n$/, ""))))
+      ? Effect.flatMap(Input, (input) => Effect.map(input.secret(`${help}: `), Redacted.make))
       : Effect.succeed(Redacted.make(word))
   )
 

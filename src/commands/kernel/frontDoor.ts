@@ -1,8 +1,9 @@
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import { type KernelError, Signalled, Unexpected, UsageError } from "../../schemas/usage.js"
+import { FileError, type KernelError, Signalled, Unexpected, UsageError } from "../../schemas/usage.js"
 import { draw } from "../../services/draw.js"
+import { Host } from "../../services/Host.js"
 import { Input } from "../../services/Input.js"
 import { Output } from "../../services/Output.js"
 import { untilSignalled } from "../../services/Signals.js"
@@ -64,6 +65,10 @@ export const runProgram = <E, R, G extends Params>(
         yield* output.note([yield* helpFor(line.path, line.node, globals), ""])
         return yield* new UsageError({ message: `${line.path.join(" ")} needs a command.` })
       }
+      if ((yield* Host).cwd === "") {
+        const message = "The working directory no longer exists."
+        return yield* new FileError({ path: ".", message, hint: "Change to one that does." })
+      }
       const values = yield* decode(command.params, line)
       const services = program.layer(yield* decode(globals, line))
       isStreaming = command.streams
@@ -76,9 +81,13 @@ export const runProgram = <E, R, G extends Params>(
       if (error instanceof Signalled && endsOnSignal) return 0
       const output = yield* Output
       const failure = program.failure(error)
-      const isDelivered =
-        output.isJson && !isStreaming && (yield* Effect.orElseSucceed(output.json(failure.json), () => false))
-      if (!isDelivered) yield* output.note(failure.text)
+      const isForStdout = output.isJson && !isStreaming && !output.hasStartedJson()
+      const telling = Effect.unlessEffect(
+        output.note(failure.text),
+        isForStdout ? Effect.orElseSucceed(output.json(failure.json), () => false) : Effect.succeed(false)
+      )
+      // A reader that has stalled must not keep a process alive that was asked to stop.
+      yield* error instanceof Signalled ? Effect.timeoutOption(telling, "1 second") : telling
       return failure.exitCode
     })
 

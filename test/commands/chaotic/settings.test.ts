@@ -167,3 +167,9 @@ test("with a server: signup, the original's config files, agents by name, logout
   expect((await run("issue list --json")).json.code).toBe("network_error")
   expect((await json("status")).user_error).toContain("Cannot reach")
 })
+
+test("at a terminal, a secret given as - is asked for unseen", async () => {
+  const { run } = await initialised()
+  const { stderr, stdout } = await run("auth set-key -", { columns: 80, answers: [`ck_${"ab".repeat(32)}`] })
+  expect([stderr, stdout]).toEqual(["API key: \n", expect.stringContaining("the key ck_abababab…")])
+})
