@@ -15,7 +15,10 @@ describe.skipIf(!origin)("against the original's server (WORKGATE_TEST_ORIGINAL_
     expect(await json("issue ready")).toMatchObject([{ identifier }])
     expect((await json(`issue start ${identifier} --lease 30m`, asAgent("bot"))).renewed).toBe(false)
     expect((await json(`issue start ${identifier}`, asAgent("bot"))).renewed).toBe(true)
-    expect((await run(`issue start ${identifier} --json`)).json.code).toBe("already_claimed")
+    expect((await run(`issue start ${identifier} --json`)).json).toMatchObject({
+      code: "already_claimed",
+      error: expect.stringContaining("by bot")
+    })
     const waiter = start(`await issue ${identifier} --type commented --json`, asAgent("bot"))
     await waiter.shows("stderr", /Waiting/)
     await json(`issue comment ${identifier} hello`)
@@ -55,5 +58,15 @@ describe.skipIf(!origin)("against the original's server (WORKGATE_TEST_ORIGINAL_
     await json(`issue block ${key}-2 ${key}-1`)
     expect(await titles("issue ready")).toEqual(["100"])
     expect((await run(`issue block ${key}-1 ${key}-2 --json`)).json.code).toBe("cycle")
+    const codeOf = async (words) => (await run(`${words} --json`)).json.code
+    expect(await codeOf(`issue update ${key}-2 --title Changed --blocked-by ${key}-2`)).toBe("self_relation")
+    expect(await codeOf(`issue update ${key}-2 --parent ${key}-2`)).toBe("bad_parent")
+    expect(await json(`activity --issue ${key}-2`)).toMatchObject([
+      { issue_identifier: `${key}-2`, issue_title: "100" }
+    ])
+    expect(await run(`await issue ${key}-1 --type labeled`)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("needs a workgate server")
+    })
   })
 })

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { RelationType } from "../../schemas/chaotic/enums.js"
 import { Forbidden, Refused } from "../../schemas/chaotic/errors.js"
-import type { Relation } from "../../schemas/chaotic/relations.js"
+import { type Relation, selfRelation } from "../../schemas/chaotic/relations.js"
 import { uuid } from "../../schemas/uuid.js"
 import { canReach } from "../access.js"
 import type { IssueRow } from "../issues/lookup.js"
@@ -55,9 +55,7 @@ const blockingChain = Effect.fnUntraced(function* ({ sql }: Db, from: IssueRow, 
 })
 
 const checkLink = Effect.fnUntraced(function* (db: Db, issue: IssueRow, related: IssueRow, type: RelationType) {
-  if (issue.id === related.id) {
-    return yield* new Refused({ code: "self_relation", message: `${issue.identifier} cannot be linked to itself.` })
-  }
+  if (issue.id === related.id) return yield* selfRelation(issue)
   if (issue.team_id !== related.team_id) {
     return yield* new Forbidden({ code: "forbidden", message: "Issues of different teams cannot be linked." })
   }

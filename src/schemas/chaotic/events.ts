@@ -73,6 +73,8 @@ export const maxWaitMillis = 25_000
 const targetFields = () => ({
   /** The cursor to start after. Without it, the wait starts now. */
   since: optional(Text),
+  /** The words of `await --type`, so that a tracker which never logs them can refuse the wait. */
+  types: several(Ref),
   status: several(Schema.Literal(...statuses)),
   assignee: optional(Ref),
   author: optional(Ref),

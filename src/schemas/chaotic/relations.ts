@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema"
 import { RemovedFromIssue } from "./comments.js"
 import { type RelationType, relationTypes } from "./enums.js"
+import { Refused } from "./errors.js"
 import { NullableString, oneOf, optional, pageOf, paging, Ref } from "./fields.js"
 import { byId, picker } from "./names.js"
 import { read, write } from "./operation.js"
@@ -53,3 +54,6 @@ export const pickRelation = (relations: ReadonlyArray<Relation>, ref: string) =>
     relations.map((link) => ({ ...link, name: `${link.relation_type} ${link.related_issue_identifier}` })),
     ref
   )
+
+export const selfRelation = ({ identifier }: { readonly identifier: string }) =>
+  new Refused({ code: "self_relation", message: `${identifier} cannot be linked to itself.` })

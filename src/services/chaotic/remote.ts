@@ -2,6 +2,7 @@ import { HttpClient } from "@effect/platform/HttpClient"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import * as ParseResult from "effect/ParseResult"
 import * as Predicate from "effect/Predicate"
 import * as Schedule from "effect/Schedule"
@@ -27,6 +28,7 @@ const errorFrom = (url: string, { status, body }: Answer): TrackerError => {
   const isOurs = Predicate.isRecord(body) && typeof body.code === "string" && typeof body.message === "string"
   if (!isOurs) return isOutage(status) ? outage(url, status) : badReply(url, `status ${status}`)
   const { tag, ...problem } = body as unknown as Problem & { readonly tag: TrackerError["_tag"] }
+  if (problem.code === "no_route") return badReply(url, `status ${status}`)
   // A newer server may have kinds of error that we do not.
   return new trackerErrors[Object.hasOwn(trackerErrors, tag) ? tag : "Refused"](problem)
 }
@@ -69,9 +71,19 @@ export const makeRemote = Effect.fnUntraced(function* (options: RemoteOptions) {
       const answer = yield* ask(name, operation, input, call)
       if (serverHeader in answer.headers) return answer.status === 200 ? answer.body : yield* errorFrom(url, answer)
       if (isOutage(answer.status)) return yield* outage(url, answer.status)
+      if (answer.status >= 300 && answer.status < 400 && answer.headers.location) {
+        return yield* badReply(url, `it redirects to ${answer.headers.location.slice(0, 200)}, which is not followed`)
+      }
       isOriginal = true
     }
-    return yield* (yield* Effect.uninterruptible(original))(name, operation, input, call)
+    // The adapter takes replies on trust, so one of the wrong shape makes it throw.
+    return yield* (yield* Effect.uninterruptible(original))(name, operation, input, call).pipe(
+      Effect.catchSomeDefect((defect) =>
+        defect instanceof TypeError
+          ? Option.some(badReply(url, `a reply has the wrong shape (${defect.message})`))
+          : Option.none()
+      )
+    )
   })
 
   return makeTracker(

@@ -22,7 +22,7 @@ export const watch = Effect.fnUntraced(function* <E = never, R = never, R2 = nev
   options: WatchOptions<E, R, R2> = {}
 ) {
   const { types = [], includeSelf, accepts } = options
-  const { label, caller_id, ...position } = yield* outlastingOutages(call("events.open", target), options)
+  const { label, caller_id, ...position } = yield* outlastingOutages(call("events.open", { ...target, types }), options)
   const progress = { cursor: position.cursor, ownEvents: 0 }
 
   const endsTarget = (event: Event) => endsScope(position.scope, event)

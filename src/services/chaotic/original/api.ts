@@ -32,6 +32,13 @@ export const everything = 1_000_000
 const errorOfStatus = { 401: "Unauthenticated", 403: "Forbidden", 404: "NotFound", 409: "Conflict" } as const
 const codeOfStatus: Readonly<Record<number, string>> = { 401: "unauthenticated", 403: "forbidden", 404: "not_found" }
 
+/** The original gives most refusals no code. */
+const codeOfWording = [
+  [/already/i, "already_exists"],
+  [/relation to itself/i, "self_relation"],
+  [/set parent|own parent|^parent issue/i, "bad_parent"]
+] as const
+
 const errorFrom = (url: string, { status, body }: Answer): Errors.TrackerError => {
   if (isOutage(status)) return outage(url, status)
   const detail = Predicate.isRecord(body) ? body.detail : undefined
@@ -49,9 +56,8 @@ const errorFrom = (url: string, { status, body }: Answer): Errors.TrackerError =
     ...details
   } = Predicate.isRecord(detail) ? detail : { message: detail }
   const Failure = Errors.trackerErrors[errorOfStatus[status as keyof typeof errorOfStatus] ?? "Refused"]
-  const code = String(
-    error_code ?? codeOfStatus[status] ?? (/already/i.test(`${message}`) ? "already_exists" : "refused")
-  )
+  const worded = codeOfWording.find(([wording]) => wording.test(`${message}`))?.[1]
+  const code = String(error_code ?? codeOfStatus[status] ?? worded ?? "refused")
   return new Failure({
     code,
     message: String(message),

@@ -128,12 +128,22 @@ export const events: Adapters<"events"> = {
     const found = yield* scope.issue_id
       ? api.all<Event>(path`/issues/${scope.issue_id}/activities`, { limit })
       : feed(api, scope, limit)
-    return paged(found.map(withCursor), paging)
+    // An issue's own list does not say whose it is.
+    const subject = scope.issue_id && (yield* lookups.issue(api, scope.issue_id))
+    const named = subject && { issue_id: subject.id, issue_identifier: subject.identifier, issue_title: subject.title }
+    return paged(
+      found.map((event) => withCursor({ ...event, ...named })),
+      paging
+    )
   }),
 
   open: Effect.fnUntraced(function* (api, input) {
     if (input.status?.length || input.label?.length || input.assignee || input.author) {
       return yield* needsOurServer("Filtering a wait by anything but its type")
+    }
+    const neverLogged = ["labeled", "unlabeled", ...(input.kind === "issues" ? ["deleted"] : [])]
+    if (input.types?.length && input.types.every((type) => neverLogged.includes(type))) {
+      return yield* needsOurServer(`Waiting for --type ${input.types.join(",")}`)
     }
     const target = yield* resolveTarget(api, input)
     const newest = input.since === undefined ? yield* feedBackTo(api, target.scope, (newest) => newest) : []

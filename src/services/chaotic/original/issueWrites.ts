@@ -3,6 +3,7 @@ import type { TrackerError } from "../../../schemas/chaotic/errors.js"
 import type { Issue, operations } from "../../../schemas/chaotic/issues.js"
 import { pickLabelByName } from "../../../schemas/chaotic/names.js"
 import type { DecodedInput } from "../../../schemas/chaotic/operation.js"
+import { selfRelation } from "../../../schemas/chaotic/relations.js"
 import { type Api, after, path } from "./api.js"
 import * as lookups from "./lookups.js"
 import { link } from "./relations.js"
@@ -89,6 +90,7 @@ export const createIssue = Effect.fnUntraced(function* (
 export const editIssue = Effect.fnUntraced(function* (api: Api, before: Issue, { attest, attest_all, ...edit }: Edit) {
   const at = path`/issues/${before.id}`
   const resolved = yield* resolve(api, before.project_id, edit)
+  if ([...resolved.blockers, ...resolved.related].includes(before.id)) return yield* selfRelation(before)
   if (attest || attest_all) yield* (yield* loadGates).attestAlong(api, before, attest, attest_all)
   const issue = yield* api.patch<Issue>(at, resolved.body).pipe(explained(api, before.project_id, before))
   const { addedLabels, removedLabels, comment } = resolved

@@ -3,8 +3,9 @@ import type { Standing } from "../../../schemas/chaotic/attestations.js"
 import type { Comment } from "../../../schemas/chaotic/comments.js"
 import type { Document } from "../../../schemas/chaotic/documents.js"
 import { isClosed, shiftedPriority } from "../../../schemas/chaotic/enums.js"
+import { Conflict, type TrackerError } from "../../../schemas/chaotic/errors.js"
 import { alreadyClosed, duplicateComment, type Issue } from "../../../schemas/chaotic/issues.js"
-import { type Adapters, after, path } from "./api.js"
+import { type Adapters, type Api, after, path } from "./api.js"
 import { listIssues, listReady } from "./issueList.js"
 import { createIssue, editIssue } from "./issueWrites.js"
 import * as lookups from "./lookups.js"
@@ -17,6 +18,15 @@ const attestationsIn = ({ completed_rituals, pending_rituals }: Standing) =>
     const { attested_by_name, attested_at, approved_at, note } = attestation
     return [{ ritual_name, attested_by_name, attested_at, approved_at, note }]
   })
+
+/** The original's refusal gives only the holder's id. A person and an agent are looked up by different routes. */
+const namingHolder = Effect.fnUntraced(function* (api: Api, { code, message, details }: TrackerError) {
+  const id = String(details?.assignee_id)
+  const holder = (route: string) => api.get<{ readonly name: string }>(path`/${route}/${id}`)
+  const { name } = yield* Effect.firstSuccessOf([holder("agents"), holder("users"), Effect.succeed({ name: id })])
+  const hint = "Find other work with: chaotic issue ready"
+  return yield* new Conflict({ code, message: message.replace(id, () => name), hint, details })
+})
 
 export const issues: Adapters<"issues"> = {
   list: listIssues,
@@ -52,7 +62,12 @@ export const issues: Adapters<"issues"> = {
 
   claim: Effect.fnUntraced(function* (api, { issue, ...edit }) {
     const [before, me] = yield* Effect.all([lookups.issue(api, issue), api.me], { concurrency: 2 })
-    const claimed = yield* editIssue(api, before, { ...edit, status: "in_progress", assignee: me.id })
+    const claimed = yield* editIssue(api, before, { ...edit, status: "in_progress", assignee: me.id }).pipe(
+      Effect.catchIf(
+        ({ code }) => code === "already_claimed",
+        (refusal) => namingHolder(api, refusal)
+      )
+    )
     return { ...claimed, renewed: before.assignee_id === me.id && before.lease_expires_at !== null }
   }),
 
