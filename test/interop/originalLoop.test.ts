@@ -27,6 +27,13 @@ describe.skipIf(!origin)("against the original's server (WORKGATE_TEST_ORIGINAL_
     expect((await json("agent list")).map(({ name }) => name)).toEqual(["bot"])
   })
 
+  test("commands that first use an agent's name at once are one agent", async () => {
+    const { json } = await freshProject()
+    const callers = await Promise.all([1, 2, 3, 4].map(() => json("me", asAgent("bot"))))
+    const [agent, ...others] = await json("agent list")
+    expect([others, callers.map(({ id }) => id)]).toEqual([[], Array(4).fill(agent.id)])
+  })
+
   test("await finds an event under a burst, in lower case, and notices a deletion", async () => {
     const { json, start, key } = await freshProject()
     await json("issue create Watched")

@@ -20,11 +20,18 @@ const digest = (parts: ReadonlyArray<string | undefined>) =>
 
 const newKey = Effect.fnUntraced(function* (api: Api, team: string, parentId: string, name: string) {
   const agents = path`/teams/${team}/agents`
-  const existing = (yield* api.all<Agent>(agents)).findLast(
-    (agent) => agent.name === name && agent.parent_user_id === parentId
+  const findOldest = Effect.map(api.all<Agent>(agents), (all) =>
+    all.findLast((agent) => agent.name === name && agent.parent_user_id === parentId)
   )
-  if (existing) return (yield* api.post<NewApiKey>(path`/agents/${existing.id}/keys`)).key
-  return (yield* api.post<{ api_key: string }>(agents, { name })).api_key
+  let oldest = yield* findOldest
+  if (oldest === undefined) {
+    const made = yield* api.post<{ id: string; api_key: string }>(agents, { name })
+    // Commands that start together each make one, and must all end up as the same.
+    oldest = yield* findOldest
+    if (oldest === undefined || oldest.id === made.id) return made.api_key
+    yield* api.delete(path`/agents/${made.id}`)
+  }
+  return (yield* api.post<NewApiKey>(path`/agents/${oldest.id}/keys`)).key
 })
 
 /**
