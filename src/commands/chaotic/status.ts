@@ -21,7 +21,7 @@ export const status = command({
   run: () =>
     Effect.gen(function* () {
       const selection = yield* selectTracker()
-      const { profile, config_path, tracker } = describeSelection(selection)
+      const { profile, config_path, local_config, tracker } = describeSelection(selection)
       const { session } = selection
       const authenticated = selection.kind === "local" || session.credential !== undefined
       const user = yield* attempt(authenticated, call("accounts.me", {}))
@@ -31,7 +31,7 @@ export const status = command({
       const waiting = yield* attempt(project.value !== null, call("attestations.waiting", {}))
       return {
         profile,
-        config_path,
+        config_path: local_config ?? config_path,
         tracker,
         authenticated,
         user: user.value,

@@ -173,3 +173,9 @@ test("at a terminal, a secret given as - is asked for unseen", async () => {
   const { stderr, stdout } = await run("auth set-key -", { columns: 80, answers: [`ck_${"ab".repeat(32)}`] })
   expect([stderr, stdout]).toEqual(["API key: \n", expect.stringContaining("the key ck_abababab…")])
 })
+
+test("status names the repository's file when there is one, as the original does", async () => {
+  const { json, cwd } = makeWorkspace()
+  writeFileSync(join(cwd, ".chaotic"), "{}")
+  expect((await json("status")).config_path).toBe(join(cwd, ".chaotic"))
+})
