@@ -11,6 +11,7 @@ export const handlers: { readonly [R in Resource]: () => Promise<Handlers<R>> } 
   events: async () => (await import("./events/handlers.js")).handlers,
   inbox: async () => (await import("./inbox/handlers.js")).handlers,
   invitations: async () => (await import("./invitations/handlers.js")).handlers,
+  insight: async () => (await import("./insight/handlers.js")).handlers,
   issues: async () => (await import("./issues/handlers.js")).handlers,
   labels: async () => (await import("./labels/handlers.js")).handlers,
   loginLinks: async () => (await import("./loginLinks/handlers.js")).handlers,

@@ -35,6 +35,7 @@ export const root: ChaoticGroup = commands({
     profile: async () => (await import("./profile.js")).profile,
     ui: async () => (await import("./ui.js")).ui,
     serve: async () => (await import("./serve.js")).serve,
+    prime: async () => (await import("./prime.js")).prime,
     work: async () => (await import("./work/index.js")).work,
     setup: async () => (await import("./setup/index.js")).setup,
     doctor: async () => (await import("./doctor/index.js")).doctor,

@@ -12,6 +12,7 @@ export const contract = {
   events: () => import("./events.js"),
   inbox: () => import("./inbox.js"),
   invitations: () => import("./invitations.js"),
+  insight: () => import("./insight.js"),
   issues: () => import("./issues.js"),
   labels: () => import("./labels.js"),
   loginLinks: () => import("./loginLinks.js"),

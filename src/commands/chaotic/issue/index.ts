@@ -32,6 +32,8 @@ export const issue = commands({
     block,
     unblock,
     relations,
+    why: async () => (await import("./insight.js")).why,
+    tree: async () => (await import("./insight.js")).tree,
     duplicate,
     "sub-issues": subIssues,
     rituals: async () => (await import("../ritual/standing.js")).issueRituals,

@@ -18,6 +18,7 @@ const adapters: { readonly [R in Resource]?: () => Promise<Adapters<R>> } = {
   events: async () => (await import("./events.js")).events,
   inbox: async () => (await import("./inbox.js")).inbox,
   invitations: async () => (await import("./members.js")).invitations,
+  insight: async () => (await import("./insight.js")).insight,
   issues: async () => (await import("./issues.js")).issues,
   labels: async () => (await import("./teams.js")).labels,
   members: async () => (await import("./members.js")).members,

@@ -1,0 +1,166 @@
+import { execFileSync } from "node:child_process"
+import * as fs from "node:fs"
+import { join } from "node:path"
+import * as Effect from "effect/Effect"
+import { describe, expect, it } from "vitest"
+import { openEmbedded } from "../../../src/services/chaotic/embedded.js"
+import { builtPath } from "../../support/built.js"
+import { asAgent, atTerminal, initialised } from "../../support/chaotic.js"
+import { isRunning } from "../../support/processes.js"
+
+const lines = (text: string) => text.split("\n").filter(Boolean)
+const outcomes = ({ stdout }) => lines(stdout).map((line) => JSON.parse(line))
+const work = (flags: string, script: string) => ["work", "--json", ...flags.split(" "), "--", "sh", "-c", script]
+
+/** For a script, which gets nothing from the test but what `work` passes on. */
+const chaotic = `"${process.execPath}" "${builtPath("chaotic")}"`
+
+/** Says its process id, and stays until it is stopped. */
+const lingering = "echo pid $$; exec sleep 60"
+
+const withIssues = async (...titles: Array<string>) => {
+  const workspace = await initialised()
+  for (const title of titles) await workspace.json(["issue", "create", title])
+  return workspace
+}
+
+describe("chaotic issue next", () => {
+  it("prints the claim, then null, and exits 124 from a wait that finds nothing", async () => {
+    const { run, json } = await withIssues("One")
+    expect(await json("issue next --fields identifier,status")).toEqual({ identifier: "APP-1", status: "in_progress" })
+    expect(await run("issue next --json")).toMatchObject({ code: 0, stdout: "null\n" })
+    expect(await run("issue next --wait --timeout 1 --json")).toMatchObject({ code: 124, stdout: "null\n" })
+    expect((await run("issue next --resume")).stdout).toMatch(/^Resumed APP-1/)
+  })
+
+  it("is woken by another process", async () => {
+    const { start, json } = await withIssues()
+    const waiter = start("issue next --wait --json")
+    await waiter.shows("stderr", /Waiting for work/)
+    await json("issue create Late")
+    expect((await waiter.done).json).toMatchObject({ title: "Late", status: "in_progress" })
+  })
+})
+
+describe("chaotic work", () => {
+  it("hands over the issue, and takes exit 0 only as a request for review", async () => {
+    const { run, json, cwd } = await withIssues("$(touch pwned)", "Two")
+    const result = await run(work("--once --type task", 'cat > stdin; echo "$CHAOTIC_ISSUE $CHAOTIC_AGENT"'))
+    expect(outcomes(result)).toMatchObject([{ identifier: "APP-1", outcome: "in_review", exit_code: 0 }])
+    expect(result.stderr).toContain("APP-1 | APP-1 app-worker-1")
+    expect(JSON.parse(fs.readFileSync(join(cwd, "stdin"), "utf8"))).toMatchObject({
+      title: "$(touch pwned)",
+      comments: []
+    })
+    expect(fs.readdirSync(cwd)).toEqual(["stdin"])
+    expect((await json("issue list --sort title --order asc")).map(({ status }) => status)).toEqual([
+      "in_review",
+      "backlog"
+    ])
+  })
+
+  it("lets the command close the issue as the slot's own agent, without a person's key", async () => {
+    const { run, json } = await withIssues("One")
+    const { key } = await json("auth keys create mine", atTerminal)
+    const script = `test -z "$CHAOTIC_API_KEY" && ${chaotic} issue close $CHAOTIC_ISSUE`
+    const result = await run(work("--once", script), { env: { CHAOTIC_API_KEY: key } })
+    expect(outcomes(result)).toMatchObject([{ outcome: "done", agent: "app-worker-1" }])
+  })
+
+  it("comments on a failure, releases the issue and goes on to others", async () => {
+    const { run, json } = await withIssues("Bad", "Good")
+    const result = await run(work("--drain --close --jobs 2", "test $CHAOTIC_ISSUE = APP-2 || exit 7"))
+    expect([
+      result.code,
+      outcomes(result)
+        .map(({ outcome }) => outcome)
+        .sort()
+    ]).toEqual([1, ["done", "failed"]])
+    expect(await json("issue show APP-1")).toMatchObject({
+      status: "todo",
+      assignee_id: null,
+      comments: [{ content: expect.stringContaining("exited 7") }]
+    })
+  })
+
+  it("stops at a command that cannot start, and holds nothing", async () => {
+    const { run, json } = await withIssues("One", "Two")
+    const { code, stderr } = await run("work -- no-such-program")
+    expect([code, stderr]).toEqual([1, expect.stringContaining("Cannot start no-such-program")])
+    expect(await json("issue ready")).toHaveLength(2)
+  })
+
+  it("gives each issue a worktree and a branch, and finds them again", async () => {
+    const { run, cwd, json } = await withIssues("One")
+    expect((await run(work("--once --worktree", "true"))).code).toBe(2)
+    const git = (words) => execFileSync("git", words.split(" "), { cwd, stdio: "pipe" })
+    git("init")
+    git("-c user.name=a -c user.email=a@example.com commit --allow-empty -m first")
+    const script = "git branch --show-current >> log; exit 1"
+    await run(work("--once --worktree", script))
+    await run(work("--once --worktree", script))
+    expect(fs.readFileSync(`${cwd}.worktrees/APP-1/log`, "utf8")).toBe("work/APP-1\nwork/APP-1\n")
+    fs.rmSync(`${cwd}.worktrees`, { recursive: true })
+    await run(work("--once --worktree", `${chaotic} issue close $CHAOTIC_ISSUE`))
+    expect((await json("issue show APP-1")).status).toBe("done")
+  })
+
+  it("keeps its lease alive while the command outlasts it", async () => {
+    const { run } = await withIssues("One")
+    expect(outcomes(await run(work("--once --lease 2", "sleep 2.5")))).toMatchObject([{ outcome: "in_review" }])
+  })
+
+  it("stops the command when a person takes the issue away", async () => {
+    const { start, json } = await withIssues("One")
+    const worker = start(work("--once", lingering))
+    const [, pid] = await worker.shows("stderr", /pid (\d+)/)
+    await json("issue wontfix APP-1", atTerminal)
+    expect(outcomes(await worker.done)).toMatchObject([{ outcome: "lost", reason: "ada moved it to canceled" }])
+    expect(isRunning(pid)).toBe(false)
+  })
+
+  it("on a signal, stops its children and releases their claims", async () => {
+    const { start, json } = await withIssues("One", "Two")
+    const worker = start(work("--jobs 2", lingering))
+    const [, ...pids] = await worker.shows("stderr", /pid (\d+).*pid (\d+)/s)
+    worker.child.kill("SIGTERM")
+    expect((await worker.done).code).toBe(143)
+    expect(pids.map(isRunning)).toEqual([false, false])
+    expect(await json("issue ready")).toHaveLength(2)
+  })
+
+  it("loses no issue when a worker is killed", async () => {
+    const { start } = await withIssues("One")
+    const doomed = start(work("--lease 2", "echo started; while echo; do sleep 0.1; done"))
+    await doomed.shows("stderr", /\| started/)
+    const heir = start(work("--close", "true"), asAgent("heir"))
+    await heir.shows("stderr", /Waiting for work/)
+    doomed.child.kill("SIGKILL")
+    await heir.shows("stdout", /"identifier":"APP-1".*"outcome":"done"/)
+  })
+
+  it("drains 500 issues with 16 workers: each once, and none before its blockers", async () => {
+    const { start, store, cwd, json } = await withIssues()
+    // Later issues are more urgent than their blockers, so priority alone would get the order wrong.
+    const blockersOf = (n) => (n <= 20 ? [] : [`APP-${n - 20}`, `APP-${1 + ((n * 7919) % (n - 20))}`])
+    const numbers = Array.from({ length: 500 }, (_, index) => index + 1)
+    await Effect.gen(function* () {
+      const { call } = yield* openEmbedded({ path: store }, { asOwner: true, soleProject: true })
+      for (const n of numbers) {
+        yield* call("issues.create", { title: "t", priority: n > 250 ? "high" : "low", blocked_by: blockersOf(n) })
+      }
+    }).pipe(Effect.scoped, Effect.runPromise)
+
+    const script = 'echo "start $CHAOTIC_ISSUE" >> log; echo "end $CHAOTIC_ISSUE" >> log'
+    const workers = [..."abcd"].map((name) => start(work("--drain --close --jobs 4", script), asAgent(name)))
+    expect((await Promise.all(workers.map(({ done }) => done))).map(({ code }) => code)).toEqual([0, 0, 0, 0])
+
+    const log = lines(fs.readFileSync(join(cwd, "log"), "utf8"))
+    expect(log.toSorted()).toEqual(numbers.flatMap((n) => [`start APP-${n}`, `end APP-${n}`]).sort())
+    const early = numbers.filter((n) =>
+      blockersOf(n).some((id) => log.indexOf(`end ${id}`) > log.indexOf(`start APP-${n}`))
+    )
+    expect(early).toEqual([])
+    expect(await json("issue list --status done --limit 1000 --fields id")).toHaveLength(500)
+  })
+})
