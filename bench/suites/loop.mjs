@@ -37,7 +37,9 @@ const toolCalls = {
 const overMcp = async (tracker, { rounds = 300, warmUps = 30 } = {}) => {
   const { argv, cwd, env } = tracker.chaotic("mcp")
   const client = new Client({ name: "bench", version: "1" })
-  await client.connect(new StdioClientTransport({ command: argv[0], args: argv.slice(1), cwd, env: { HOME: cwd, ...env } }))
+  await client.connect(
+    new StdioClientTransport({ command: argv[0], args: argv.slice(1), cwd, env: { HOME: cwd, ...env } })
+  )
   const rows = []
   for (const [name, argumentsOf] of Object.entries(toolCalls)) {
     const times = []

@@ -1,12 +1,17 @@
 import { spawn } from "node:child_process"
 import { once } from "node:events"
+import * as Effect from "effect/Effect"
 import { describe, expect, it, onTestFinished } from "vitest"
+import { call as callTracker, layerEmbedded } from "../../src/chaotic.js"
 import { builtPath } from "../support/built.js"
 import { asAgent, initialised, makeWorkspace } from "../support/chaotic.js"
 import { expectStrictSchemas, launchMcp } from "../support/mcp.js"
 
 const connect = (workspace, args = [], cwd = workspace.cwd) =>
   launchMcp("chaotic", ["mcp", ...args], { cwd, env: { CHAOTIC_HOME: workspace.home } })
+
+const asOwner = ({ store }, operation, input) =>
+  Effect.runPromise(Effect.provide(callTracker(operation, input), layerEmbedded({ path: store })))
 
 describe("chaotic mcp", () => {
   it("lists tools that suit a strict client, and answers a call of each", async () => {
@@ -44,7 +49,19 @@ describe("chaotic mcp", () => {
     expect(await json("issue_comment", { ...one, content: "Hi" })).toMatchObject({ content: "Hi" })
     expect(await json("issue_view", one)).toMatchObject({ comments: [{ content: "Hi" }], sub_issues: [{ number: 2 }] })
     expect(await json("issue_close", one)).toMatchObject({ status: "done" })
-    expect((await json("activity_recent", { limit: 1 })).activities).toMatchObject([{ new_value: "DONE" }])
+    expect(await json("issue_next", { issue_type: "task" })).toMatchObject({ issue: { title: "Two" } })
+    expect(await json("issue_next")).toEqual({ issue: null })
+    expect(await json("prime")).toMatchObject({ you: "app", claims: [{ title: "Two" }] })
+    const two = { identifier: "APP-2" }
+    expect(await json("issue_release", two)).toMatchObject({ status: "todo" })
+    await asOwner(workspace, "rituals.create", { name: "tests", prompt: "Which?", trigger: "ticket_close" })
+    await asOwner(workspace, "rituals.create", { name: "docs", prompt: "Where?", trigger: "ticket_close" })
+    expect((await json("issue_why", two)).cannot_close).toHaveLength(2)
+    expect(await json("ritual_attest", { ...two, ritual: "tests", note: "All" })).toMatchObject({ note: "All" })
+    expect((await call("issue_close", two)).json).toMatchObject({ pending_rituals: [{ name: "docs" }] })
+    expect(await json("issue_update", { ...two, attest: { docs: "README" } })).toMatchObject({ status: "done" })
+    expect(await json("issue_list", { sprint: "current" })).toEqual({ issues: [] })
+    expect((await json("activity_recent", { limit: 1 })).activities).toMatchObject([{ issue_identifier: "APP-2" }])
     const { id } = await json("doc_create", { title: "Plan", icon: "📄", is_global: true })
     expect((await json("doc_list", { all_projects: true })).documents).toMatchObject([{ id, project_id: null }])
     expect(await json("doc_view", { document_id: "plan" })).toMatchObject({ id, comments: [], linked_issues: [] })

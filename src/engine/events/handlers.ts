@@ -111,7 +111,7 @@ export const handlers: Handlers<"events"> = {
     const latest = yield* latestCursor(tx)
     return {
       ...found,
-      filter: yield* resolveFilter(tx, found.scope.team_id, target),
+      filter: yield* resolveFilter(tx, found.scope, target),
       cursor: String(target.since === undefined ? latest : yield* readCursor(target.since, latest)),
       caller_id: tx.caller.id
     }

@@ -38,30 +38,37 @@ const estimateRequired = ({ before }: Move, when: string) =>
       : "Add --estimate <points>."
   })
 
-/** The project's rules for entering a status. Creating and updating both pass through here. */
-export const checkEntering: (tx: Tx, move: Move) => Work<void> = Effect.fnUntraced(function* (tx, move) {
+/** The project's rules for entering a status, in the order that they refuse. Only the rituals' check may write. */
+export const entryChecks = Effect.fnUntraced(function* (tx: Tx, move: Move, ritualsAllow: Work<void>) {
   const { project_id, status, estimate } = move.after
-  if (status !== "in_progress" && !isClosed(status)) return
-  if (status === "in_progress" && estimate === null && !tx.caller.isInteractive) {
-    if ((yield* loadProject(tx, project_id)).require_estimate_on_claim) yield* estimateRequired(move, "work starts")
-  }
-
   const sprint = yield* activeSprint(tx, project_id)
+  const startsEstimated = Effect.gen(function* () {
+    if (status !== "in_progress" || estimate !== null || tx.caller.isInteractive) return
+    if ((yield* loadProject(tx, project_id)).require_estimate_on_claim) yield* estimateRequired(move, "work starts")
+  })
   const sprintAllows = Effect.gen(function* () {
     if (sprint?.limbo) yield* (yield* loadGate).refuseForLimbo(tx, sprint)
     if (sprint?.budget != null && sprint.points_spent > sprint.budget)
       yield* inArrears(sprint.budget, sprint.points_spent)
   })
+  const closesEstimated = Effect.gen(function* () {
+    if (!sprint || status !== "done" || estimate !== null) return
+    const { unestimated_handling } = yield* loadProject(tx, project_id)
+    if (unestimated_handling === "block_until_estimated") yield* estimateRequired(move, "an issue is closed")
+  })
+  const between = move.before ? [ritualsAllow, sprintAllows] : [sprintAllows, ritualsAllow]
+  return [startsEstimated, ...between, closesEstimated] as ReadonlyArray<Work<void>>
+})
+
+/** Creating and updating both pass through here. */
+export const checkEntering: (tx: Tx, move: Move) => Work<void> = Effect.fnUntraced(function* (tx, move) {
+  const { project_id, status } = move.after
+  if (status !== "in_progress" && !isClosed(status)) return
   const ritualsAllow = Effect.gen(function* () {
     if (status === "canceled" || !(yield* hasRituals(tx, project_id))) return
     yield* (yield* loadGate).requireRituals(tx, status === "done" ? "close" : "claim", move)
   })
-  yield* Effect.all(move.before ? [ritualsAllow, sprintAllows] : [sprintAllows, ritualsAllow])
-
-  if (sprint && status === "done" && estimate === null) {
-    const { unestimated_handling } = yield* loadProject(tx, project_id)
-    if (unestimated_handling === "block_until_estimated") yield* estimateRequired(move, "an issue is closed")
-  }
+  for (const check of yield* entryChecks(tx, move, ritualsAllow)) yield* check
 })
 
 /** Closing costs the active sprint the issue's estimate, or one point, whichever sprint the issue is in. */

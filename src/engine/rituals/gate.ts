@@ -36,7 +36,11 @@ export const attestAlong = Effect.fnUntraced(function* (tx: Tx, before: IssueRow
 })
 
 /** A person at a terminal owes only the checks, unless the project holds people to its rituals too. */
-const owedByCaller = Effect.fnUntraced(function* (tx: Tx, projectId: string, pending: ReadonlyArray<PendingRitual>) {
+export const owedByCaller = Effect.fnUntraced(function* (
+  tx: Tx,
+  projectId: string,
+  pending: ReadonlyArray<PendingRitual>
+) {
   const isExempt = tx.caller.isInteractive && !(yield* loadProject(tx, projectId)).human_rituals_required
   return isExempt ? pending.filter(({ run }) => run) : pending
 })

@@ -69,7 +69,7 @@ export const setBlockers = Effect.fnUntraced(function* (
     yield* tx.sql`delete from intent_blockers where intent_id = ${intent_id} and ritual_id = ${id}`
 })
 
-const isStale = ({ settings, nowMillis }: Db, intent: Intent, pending: ReadonlyArray<PendingRitual>) =>
+export const isStale = ({ settings, nowMillis }: Db, intent: Intent, pending: ReadonlyArray<PendingRitual>) =>
   settings.intentTtlSeconds > 0 &&
   nowMillis - Date.parse(intent.touched_at) >= settings.intentTtlSeconds * 1000 &&
   (pending.some(needsRun) || !pending.some(awaitsPerson))

@@ -30,6 +30,11 @@ import {
 const status = Schema.Literal(...statuses)
 const priority = Schema.Literal(...priorities)
 const estimate = maybe(whole(0, 100))
+const attest = maybe(
+  Schema.Record({ key: Schema.String, value: Schema.String }).annotations({
+    description: "A note for each ritual's name"
+  })
+)
 const description = maybeText("Markdown")
 
 /** A word that is no type is passed on, for the contract to refuse. */
@@ -50,6 +55,7 @@ export const issueTools = (team: TeamField) => ({
       assignee: maybeText("me, unassigned, or a name"),
       label: maybeText("Names, comma-separated; all must match"),
       search: maybeText("Text in the title, description or identifier"),
+      sprint: maybeText("current, next, or a name"),
       epic: maybeText("Only this issue's children"),
       project,
       all_projects: flag,
@@ -59,10 +65,15 @@ export const issueTools = (team: TeamField) => ({
       ...team
     }),
     run: ({ epic, label, search, ...filters }) =>
-      Effect.map(
-        call("issues.list", { ...filters, parent: epic, label: labelsOf(label), search: search || undefined }),
-        wrapped("issues")
-      )
+      filters.sprint !== undefined && filters.all_projects && filters.project === undefined
+        ? new Refused({
+            code: "conflicting_options",
+            message: "A sprint is in one project, so it cannot go with all_projects."
+          })
+        : Effect.map(
+            call("issues.list", { ...filters, parent: epic, label: labelsOf(label), search: search || undefined }),
+            wrapped("issues")
+          )
   }),
 
   issue_view: jsonTool({
@@ -92,7 +103,7 @@ export const issueTools = (team: TeamField) => ({
   }),
 
   issue_update: jsonTool({
-    description: "Change an issue's fields.",
+    description: "Change an issue's fields, after attesting any rituals.",
     input: Schema.Struct({
       identifier,
       status: maybe(status),
@@ -100,12 +111,13 @@ export const issueTools = (team: TeamField) => ({
       estimate,
       title: maybeText(),
       description,
-      assignee: maybeText("me, a name, or unassigned to clear")
+      assignee: maybeText("me, a name, or unassigned to clear"),
+      attest
     }),
-    run: ({ identifier, ...changes }) =>
-      Object.keys(changes).length === 0
+    run: ({ identifier, attest, ...changes }) =>
+      Object.keys({ ...changes, ...attest }).length === 0
         ? new Refused({ code: "no_changes", message: "Nothing to change: no fields were given." })
-        : call("issues.update", { issue: identifier, ...changes })
+        : call("issues.update", { issue: identifier, attest, ...changes })
   }),
 
   issue_comment: jsonTool({
@@ -116,14 +128,25 @@ export const issueTools = (team: TeamField) => ({
 
   issue_start: jsonTool({
     description: "Claim an issue and start it. Calling it again renews the lease.",
-    input: Schema.Struct({ identifier, lease_seconds: maybe(whole(1)) }),
-    run: ({ identifier, ...lease }) => call("issues.claim", { issue: identifier, ...lease })
+    input: Schema.Struct({ identifier, lease_seconds: maybe(whole(1)), attest }),
+    run: ({ identifier, ...rest }) => call("issues.claim", { issue: identifier, ...rest })
   }),
 
   issue_close: jsonTool({
     description: "Mark an issue as done. A refusal says what is still needed.",
-    input: Schema.Struct({ identifier }),
-    run: ({ identifier }) => call("issues.move", { issue: identifier, status: "done" })
+    input: Schema.Struct({ identifier, attest }),
+    run: ({ identifier, attest }) => call("issues.move", { issue: identifier, status: "done", attest })
+  }),
+
+  ritual_attest: jsonTool({
+    description: "Say how you did a ritual. A claim or close that waited only for it then goes ahead.",
+    input: Schema.Struct({
+      ritual: text("Its name"),
+      identifier: maybeText("The issue; leave it out for a sprint's ritual"),
+      note: maybeText("An answer to its prompt"),
+      project
+    }),
+    run: ({ identifier, ...rest }) => call("attestations.attest", { issue: identifier, ...rest })
   }),
 
   issue_ready: jsonTool({

@@ -51,6 +51,7 @@ export const EventFilter = Schema.suspend(() =>
     status: several(Ref),
     assignee_id: clearable(Ref),
     author_id: optional(Ref),
+    sprint_id: optional(Ref),
     label_ids: several(Ref)
   })
 )
@@ -78,6 +79,7 @@ const targetFields = () => ({
   status: several(Schema.Literal(...statuses)),
   assignee: optional(Ref),
   author: optional(Ref),
+  sprint: optional(Ref),
   label: several(Ref),
   kind: Schema.Literal("issue", "issues", "doc", "docs", "sprint", "ritual", "rituals", "project", "team"),
   /** The issue, document, ritual, sprint, project or team. The last three default to the current one. */

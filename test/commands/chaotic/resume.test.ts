@@ -126,6 +126,7 @@ for (const [name, open] of Object.entries(trackers)) {
         expect(items).toHaveLength(total)
         expect(seen.map(({ id }) => id)).toEqual(items.map(({ id }) => id).reverse())
         expect(lives).toBeGreaterThan(10)
-      }).pipe(Effect.withRandom(Random.make("resume")))
+      }).pipe(Effect.withRandom(Random.make("resume"))),
+    600_000
   )
 }

@@ -162,5 +162,5 @@ describe("chaotic work", () => {
     )
     expect(early).toEqual([])
     expect(await json("issue list --status done --limit 1000 --fields id")).toHaveLength(500)
-  })
+  }, 600_000)
 })

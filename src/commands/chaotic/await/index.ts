@@ -35,7 +35,7 @@ const doc = streamingCommand({
 const docs = streamingCommand({
   summary: "Wait for an event on any document of the team",
   example: "chaotic await docs --type created",
-  params: { ...waitFlags, author: filterFlags.author, label: filterFlags.label },
+  params: { ...waitFlags, author: filterFlags.author, label: filterFlags.label, sprint: filterFlags.sprint },
   run: (flags) => wait({ kind: "docs" }, flags)
 })
 

@@ -31,7 +31,8 @@ export const filterFlags = {
   status: statusFlag("--status", "Only events that leave an issue in one of these statuses").list(),
   assignee: Flag.text("--assignee", "Only events on this assignee's issues: me, a name, or unassigned"),
   author: Flag.text("--author", "Only events that this person or agent caused"),
-  label: Flag.text("-l, --label", "Only events on things with all of these labels").list()
+  label: Flag.text("-l, --label", "Only events on things with all of these labels").list(),
+  sprint: Flag.text("--sprint", "Only events on things in this sprint")
 }
 
 type WaitFlags = Values<typeof waitFlags> & Partial<Values<typeof filterFlags>>

@@ -138,7 +138,7 @@ export const events: Adapters<"events"> = {
   }),
 
   open: Effect.fnUntraced(function* (api, input) {
-    if (input.status?.length || input.label?.length || input.assignee || input.author) {
+    if (input.status?.length || input.label?.length || input.assignee || input.author || input.sprint) {
       return yield* needsOurServer("Filtering a wait by anything but its type")
     }
     const neverLogged = ["labeled", "unlabeled", ...(input.kind === "issues" ? ["deleted"] : [])]
