@@ -33,7 +33,7 @@ const whyNotReady = Effect.fnUntraced(function* (tx: Tx, issue: IssueRow) {
   for (const blocker of blockersIn(yield* relationsOf(tx, issue.id)).filter(({ status }) => !isClosed(status))) {
     add(
       "blocked",
-      `It is blocked by ${blocker.identifier} [${blocker.status}] ${blocker.title ?? ""}`.trimEnd(),
+      `It is blocked by ${blocker.identifier} [${blocker.status}] ${blocker.title?.replace(/\s+/g, " ") ?? ""}`.trimEnd(),
       `Finish that, or run: chaotic issue unblock ${identifier} ${blocker.identifier}`
     )
   }

@@ -41,8 +41,7 @@ it("draws a tree as text and as Mermaid, where a title stays text", async () => 
   expect((await run("issue why APP-2")).stdout).toMatchInlineSnapshot(`
     "APP-2 [backlog] Top
     It is not ready:
-      It is blocked by APP-1 [backlog] Base"]
-      click n0 <b>
+      It is blocked by APP-1 [backlog] Base"] click n0 <b>
         Finish that, or run: chaotic issue unblock APP-2 APP-1
     Nothing stops you closing it.
     "
