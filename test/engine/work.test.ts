@@ -1,4 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
@@ -47,6 +48,18 @@ overEveryBacking("taking work", (test) => {
     expect(yield* call("work.next", {})).toMatchObject({ title: "sized" })
     expect(yield* codeOf(call("work.next", {}))).toBe("estimate_required")
     expect(yield* call("work.awaitNext", { wait_ms: 0 })).toEqual({ found: false })
+  })
+
+  test("next waits out arrears, until a person raises the budget", function* ({ owner, issue, agent }) {
+    yield* owner.call("sprints.update", { budget: 1 })
+    yield* issue("dear", { estimate: 2, status: "done" })
+    yield* issue("barred")
+    const told = yield* Deferred.make()
+    const waiting = waitForNext({}, { onWait: (refusal) => Deferred.succeed(told, refusal?.code) })
+    const next = yield* Effect.fork(Effect.provideService(waiting, Tracker, yield* agent("a")))
+    expect(yield* told).toBe("sprint_in_arrears")
+    yield* owner.call("sprints.update", { budget: 5 })
+    expect(yield* Fiber.join(next)).toMatchObject({ title: "barred" })
   })
 
   test("only the holder or a person can release a claim", function* ({ owner, issue, agent }) {

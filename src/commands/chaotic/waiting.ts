@@ -1,7 +1,8 @@
 import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
 import type { TrackerError } from "../../schemas/chaotic/errors.js"
 import { formatDuration } from "../../schemas/duration.js"
-import { dim } from "../../schemas/view.js"
+import { block, dim } from "../../schemas/view.js"
 import { note } from "../../services/Output.js"
 import { Flag } from "../kernel/Param.js"
 
@@ -16,5 +17,8 @@ export const patience = {
     note(dim(`${message} Trying again in ${formatDuration(Duration.toSeconds(pause))}.`))
 }
 
+export const noteRefusal = (refusal: TrackerError | undefined) =>
+  note(refusal && [block(refusal.message), refusal.hint?.split("\n").map(dim)])
+
 export const noteWaitForWork = (refusal: TrackerError | undefined) =>
-  note([refusal?.message, refusal?.hint?.split("\n").map(dim), dim("Waiting for work.")])
+  Effect.zipRight(noteRefusal(refusal), note(dim("Waiting for work.")))

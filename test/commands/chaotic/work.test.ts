@@ -105,6 +105,49 @@ describe("chaotic work", () => {
     expect((await json("issue show APP-1")).status).toBe("done")
   })
 
+  it("closes an issue whose check passes, and releases one whose check fails, even with --close", async () => {
+    const { run, json } = await withIssues("Good", "Bad")
+    await json(["ritual", "create", "tests", "They pass", "--run", "grep -q APP-1 made"], atTerminal)
+    const script = "echo $CHAOTIC_ISSUE > made"
+    expect(outcomes(await run(work("--once", script)))).toMatchObject([{ outcome: "done" }])
+    expect(outcomes(await run(work("--once --close", script)))).toMatchObject([
+      { outcome: "failed", exit_code: 0, reason: "The check tests failed with exit 1." }
+    ])
+    expect((await json("issue show APP-2")).status).toBe("todo")
+  })
+
+  it("starts nothing while a check is not trusted here", async () => {
+    const { run, json, store, root } = await withIssues("One")
+    await json("ritual create tests Pass --run true", atTerminal)
+    const elsewhere = { env: { CHAOTIC_STORE: store, CHAOTIC_HOME: join(root, "other") } }
+    expect(await run(work("--once", "true"), elsewhere)).toMatchObject({ code: 1, stdout: "" })
+    expect(await json("issue ready")).toHaveLength(1)
+  })
+
+  it("waits at a gate before the work, and leaves the issue in review at one after it", async () => {
+    const { start, json } = await withIssues("One")
+    await json("ritual create go May --trigger ticket_claim --mode gate", atTerminal)
+    await json("ritual create ship May --trigger ticket_close --mode gate", atTerminal)
+    const worker = start(work("--drain --close", "true"))
+    await worker.shows("stderr", /ritual complete go/)
+    await json("ritual complete go --ticket APP-1 --note Yes", atTerminal)
+    expect(outcomes(await worker.done)).toMatchObject([
+      { outcome: "in_review", reason: expect.stringContaining("ship") }
+    ])
+    await json("ritual complete ship --ticket APP-1 --note Yes", atTerminal)
+    expect((await json("issue show APP-1")).status).toBe("done")
+  })
+
+  it("lets a command go on when a person lets its own close through", async () => {
+    const { start, json } = await withIssues("One")
+    await json("ritual create ship May --trigger ticket_close --mode gate", atTerminal)
+    const wait = `${chaotic} await issue APP-1 --type intent_cleared --since 0`
+    const worker = start(work("--once", `${chaotic} issue close APP-1; ${wait}; sleep 0.3`))
+    await worker.shows("stderr", /Waiting for an event/)
+    await json("ritual complete ship --ticket APP-1 --note Yes", atTerminal)
+    expect(outcomes(await worker.done)).toMatchObject([{ outcome: "done", exit_code: 0 }])
+  })
+
   it("keeps its lease alive while the command outlasts it", async () => {
     const { run } = await withIssues("One")
     expect(outcomes(await run(work("--once --lease 2", "sleep 2.5")))).toMatchObject([{ outcome: "in_review" }])
@@ -115,7 +158,7 @@ describe("chaotic work", () => {
     const worker = start(work("--once", lingering))
     const [, pid] = await worker.shows("stderr", /pid (\d+)/)
     await json("issue wontfix APP-1", atTerminal)
-    expect(outcomes(await worker.done)).toMatchObject([{ outcome: "lost", reason: "ada moved it to canceled" }])
+    expect(outcomes(await worker.done)).toMatchObject([{ outcome: "lost", reason: "ada moved it to canceled." }])
     expect(isRunning(pid)).toBe(false)
   })
 

@@ -10,13 +10,20 @@ import { patience } from "../waiting.js"
 
 export const patiently = <A, R>(effect: Effect.Effect<A, TrackerError, R>) => outlastingOutages(effect, patience)
 
-/** How the event took the issue from its holder, if it did. What the holder's own child does to it takes nothing. */
-const lossIn = ({ activity_type, user_id, user_name, new_value }: Event, holderId: string) => {
-  if (activity_type === "lease_expired") return "its lease ran out"
-  if (activity_type === "deleted") return "it was deleted"
-  if (user_id === holderId) return undefined
-  if (activity_type === "status_changed") return `${user_name} moved it to ${new_value}`
-  return activity_type === "assigned" || activity_type === "unassigned" ? `${user_name} reassigned it` : undefined
+/**
+ * Judges a held issue's events in turn, and tells how one took the issue away. What the holder's own child does takes
+ * nothing, and nor does the close that it asked for, though that is logged under whoever let it through.
+ */
+const lossFinder = (holderId: string) => {
+  let awaitsOwnClose = false
+  return ({ activity_type, user_id, user_name, new_value }: Event) => {
+    if (activity_type === "lease_expired") return "Its lease ran out."
+    if (activity_type === "deleted") return "It was deleted."
+    if (activity_type.startsWith("intent_")) awaitsOwnClose = activity_type === "intent_opened" && user_id === holderId
+    if (user_id === holderId || (awaitsOwnClose && new_value === "done")) return undefined
+    if (activity_type === "status_changed") return `${user_name} moved it to ${new_value}.`
+    return activity_type === "assigned" || activity_type === "unassigned" ? `${user_name} reassigned it.` : undefined
+  }
 }
 
 /** Renews a claim for as long as it is held, and succeeds with the reason once it is lost. */
@@ -32,7 +39,7 @@ export const holdUntilLost = Effect.fnUntraced(function* (
   })
 
   const watching = eventsAfter(position).pipe(
-    Stream.map((event) => lossIn(event, position.caller_id)),
+    Stream.map(lossFinder(position.caller_id)),
     Stream.filter((loss) => loss !== undefined),
     Stream.runHead,
     Effect.flatten,
@@ -43,8 +50,8 @@ export const holdUntilLost = Effect.fnUntraced(function* (
     while (true) {
       yield* Effect.sleep(leaseMillis / 3)
       const renewed = yield* Effect.timeoutOption(renew, (leaseMillis * 2) / 3)
-      if (renewed._tag === "None") return "its lease could not be renewed in time"
+      if (renewed._tag === "None") return "Its lease could not be renewed in time."
     }
-  }).pipe(Effect.catchTag("NotFound", () => Effect.succeed("it was deleted")))
+  }).pipe(Effect.catchTag("NotFound", () => Effect.succeed("It was deleted.")))
   return yield* Effect.raceFirst(watching, renewing)
 })

@@ -8,6 +8,7 @@ import { cleanUpWithin } from "../../../services/cleanUp.js"
 import { Host } from "../../../services/Host.js"
 import { runChild } from "./child.js"
 import { holdUntilLost, patiently } from "./hold.js"
+import { isProvenByChecks } from "./rituals.js"
 
 export interface Plan {
   readonly command: ReadonlyArray<string>
@@ -31,16 +32,18 @@ const settle = Effect.fnUntraced(function* (issue: string, exit_code: number, { 
   if (!held) return ended((["done", "in_review", "canceled"] as const).find((is) => is === now.status) ?? "released")
 
   const fail = (reason: string) =>
-    Effect.as(patiently(call("work.release", { issue, comment: `Released: ${reason}.` })), ended("failed", reason))
+    Effect.as(patiently(call("work.release", { issue, comment: `Released. ${reason}` })), ended("failed", reason))
   const move = (status: "done" | "in_review") => patiently(call("issues.move", { issue, status }))
 
-  if (exit_code !== 0) return yield* fail(`the command exited ${exit_code}`)
-  // Coding agents exit 0 even when they gave up, so that alone proves nothing.
-  if (!close) return yield* Effect.as(move("in_review"), ended("in_review"))
-  return yield* Effect.as(move("done"), ended("done")).pipe(
-    Effect.catchIf(
-      ({ _tag }) => _tag === "Conflict" || _tag === "Refused",
-      ({ message }) => Effect.as(move("in_review"), ended("in_review", message))
+  if (exit_code !== 0) return yield* fail(`The command exited ${exit_code}.`)
+  const review = (reason?: string) => Effect.as(move("in_review"), ended("in_review", reason))
+  return yield* Effect.gen(function* () {
+    // Coding agents exit 0 even when they gave up, so that alone proves nothing.
+    const isDone = (yield* isProvenByChecks(issue)) || close
+    return yield* isDone ? Effect.as(move("done"), ended("done")) : review()
+  }).pipe(
+    Effect.catchTag("Conflict", "Refused", ({ code, message }) =>
+      code === "check_failed" ? fail(message.split("\n")[0] ?? message) : review(message)
     )
   )
 })
@@ -50,13 +53,13 @@ export const runJob = <R>(claimed: Issue, plan: Plan, folder: Effect.Effect<stri
   Effect.gen(function* () {
     const position = yield* patiently(call("events.open", { kind: "issue", name: claimed.id }))
     const issue = yield* patiently(call("issues.show", { issue: claimed.id }))
-    if (!isHeldBy(issue, position.caller_id)) return lost("it was taken back at once")
+    if (!isHeldBy(issue, position.caller_id)) return lost("It was taken back at once.")
     const attempt = Effect.flatMap(runChild(plan.command, issue), (exitCode) => settle(issue.id, exitCode, plan))
     return yield* Effect.raceFirst(
       Effect.flatMap(folder, (cwd) => Effect.updateService(attempt, Host, (host) => ({ ...host, cwd }))),
       Effect.map(holdUntilLost(issue.id, position, plan.lease_seconds), lost)
     )
-  }).pipe(Effect.catchTag("NotFound", () => Effect.succeed(lost("it was deleted"))))
+  }).pipe(Effect.catchTag("NotFound", () => Effect.succeed(lost("It was deleted."))))
 
 /** For a worker that is stopping. It may fail, if the command finished with the issue; failing that, the lease runs out. */
 export const giveBack = (issue: Issue) => cleanUpWithin("5 seconds", call("work.release", { issue: issue.id }))

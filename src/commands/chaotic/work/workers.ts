@@ -12,10 +12,11 @@ import { call } from "../../../services/chaotic/Tracker.js"
 import { Host } from "../../../services/Host.js"
 import { note, Output } from "../../../services/Output.js"
 import type { Values } from "../../kernel/Command.js"
-import { noteWaitForWork, patience } from "../waiting.js"
+import { noteRefusal, noteWaitForWork, patience } from "../waiting.js"
 import { patiently } from "./hold.js"
 import type { workParams } from "./index.js"
 import { giveBack, type Outcome, type Plan, runJob } from "./job.js"
+import { followClaim, requireTrustedChecks } from "./rituals.js"
 import { makeSetbacks } from "./setbacks.js"
 import { slotEnvironments } from "./slots.js"
 import { worktrees } from "./worktrees.js"
@@ -47,6 +48,7 @@ export const runWorkers = Effect.fnUntraced(function* (values: Values<typeof wor
   const folderOf = worktree ? yield* worktrees : () => Effect.succeed(host.cwd)
   const isOneProject = filters.project !== undefined || !filters.all_projects
   const project = isOneProject ? yield* call("projects.get", { project: filters.project }) : undefined
+  if (project) yield* requireTrustedChecks(project.id)
   const setbacks = makeSetbacks()
   const drained = yield* Deferred.make<void>()
   let idleSlots = 0
@@ -61,24 +63,34 @@ export const runWorkers = Effect.fnUntraced(function* (values: Values<typeof wor
     lease_seconds: lease
   }))
 
+  const conclude = Effect.fnUntraced(function* (issue: Issue, result: Outcome) {
+    setbacks.end(issue.id, isFinished(result), yield* Clock.currentTimeMillis)
+    hasFailed ||= !isFinished(result)
+    yield* report(issue, result)
+  })
+
   const workOn = Effect.fnUntraced(
     function* (issue: Issue) {
       toldOfWait = undefined
       setbacks.start(issue.id)
       yield* note(dim(`${issue.identifier} started: ${issue.title}`))
-      const result = yield* runJob(issue, plan, folderOf(issue.identifier))
-      setbacks.end(issue.id, isFinished(result), yield* Clock.currentTimeMillis)
-      hasFailed ||= !isFinished(result)
-      yield* report(issue, result)
+      yield* conclude(issue, yield* runJob(issue, plan, folderOf(issue.identifier)))
     },
     (job, issue) => Effect.onError(job, () => giveBack(issue))
   )
+
+  const workAfterRituals = (refusal: TrackerError) =>
+    Effect.flatMap(followClaim(refusal, !once), ({ issue, isHeld }) =>
+      isHeld
+        ? workOn(issue)
+        : conclude(issue, { outcome: "failed", exit_code: null, reason: "Its claim rituals were not met." })
+    ).pipe(Effect.catchTag("NotFound", () => Effect.void))
 
   /** Succeeds with whether to go on. While any slot is busy, its issue may yet unblock others. */
   const idle = Effect.fnUntraced(function* (refusal: TrackerError | undefined) {
     const isLast = ++idleSlots === jobs
     if (once || (drain && isLast)) {
-      if (refusal) yield* note([refusal.message, refusal.hint?.split("\n").map(dim)])
+      if (refusal) yield* noteRefusal(refusal)
       else if (isLast) yield* note(dim("Nothing is ready."))
       hasFailed ||= refusal !== undefined
       return yield* Effect.as(Deferred.succeed(drained, undefined), false)
@@ -98,9 +110,13 @@ export const runWorkers = Effect.fnUntraced(function* (values: Values<typeof wor
 
   const turn = Effect.gen(function* () {
     const next = yield* Effect.either(patiently(call("work.next", yield* wanted)))
-    if (next._tag === "Left") return yield* isBarred(next.left) ? idle(next.left) : next.left
-    if (next.right === null) return yield* idle(undefined)
-    yield* workOn(next.right)
+    if (next._tag === "Right") {
+      if (next.right === null) return yield* idle(undefined)
+      yield* workOn(next.right)
+    } else {
+      if (next.left.code !== "claim_rituals_pending") return yield* isBarred(next.left) ? idle(next.left) : next.left
+      yield* workAfterRituals(next.left)
+    }
     if (!once && !drain) yield* Effect.sleep(setbacks.pauseMillis())
     return !once
   })
