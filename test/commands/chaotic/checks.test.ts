@@ -13,7 +13,7 @@ const checked = async (command: string, ...flags: Array<string>) => {
   git("commit", "--quiet", "--allow-empty", "--message", "Begin")
   await workspace.json(["ritual", "create", "tests", "They pass", "--run", command, ...flags])
   await workspace.json("issue create One")
-  const forget = () => rmSync(join(workspace.home, "data/trusted"), { recursive: true })
+  const forget = () => rmSync(join(workspace.home, "trusted"), { recursive: true })
   return { ...workspace, forget, head: String(git("rev-parse", "HEAD")).trim() }
 }
 

@@ -9,7 +9,7 @@ import { note } from "../../Output.js"
 import { chaoticHome } from "../settings/folder.js"
 
 // A ritual's command comes from the tracker, where others can change it. So each chaotic home keeps its own list of
-// the exact commands that it will run.
+// the exact commands that it will run, outside the store's folder, which a sandboxed agent is allowed to write to.
 
 export interface Check {
   readonly name: string
@@ -20,9 +20,7 @@ export interface Check {
 const textOf = ({ run, container = null }: Check) => JSON.stringify({ run, container })
 
 const pathOf = (check: Check) =>
-  Effect.map(chaoticHome, (home) =>
-    join(home, "data/trusted", createHash("sha256").update(textOf(check)).digest("hex"))
-  )
+  Effect.map(chaoticHome, (home) => join(home, "trusted", createHash("sha256").update(textOf(check)).digest("hex")))
 
 export const isTrusted = Effect.fnUntraced(function* (check: Check) {
   return (yield* (yield* Files).stat(yield* pathOf(check))) !== undefined
