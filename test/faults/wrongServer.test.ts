@@ -33,6 +33,14 @@ test("a redirect is named, and not followed", async () => {
   expect((await failureAt(url, "me")).error).toContain("redirects to /elsewhere")
 })
 
+test("a wait that never reached its server does not claim that nothing happened", async () => {
+  const { run } = makeWorkspace({ CHAOTIC_API_URL: await answering(503, ""), CHAOTIC_TOKEN: "token" })
+  expect(await run("await team --timeout 1")).toMatchObject({
+    code: 124,
+    stderr: expect.stringContaining("without reaching the tracker")
+  })
+})
+
 test("our server's URL without /api gets a hint", async () => {
   const { url } = await makeWorkspace().serve()
   expect(await failureAt(url, "me")).toMatchObject({ code: "bad_reply", hint: expect.stringContaining("/api") })
