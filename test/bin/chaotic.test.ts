@@ -31,6 +31,13 @@ describe("16 processes at once", () => {
     expectOneWinner(await Promise.all(worktrees.map((cwd) => start("issue start APP-1 --json", { cwd }).done)))
   })
 
+  test("set up one folder without naming a key, and get one project", async () => {
+    const { json, start } = makeWorkspace()
+    const results = await Promise.all(sixteen.map(() => start("init --json").done))
+    expect(results.filter(({ json }) => json.created)).toHaveLength(1)
+    expect(await json("project list")).toHaveLength(1)
+  })
+
   test("set up one store and write to it, losing nothing", async () => {
     const { json, start } = makeWorkspace()
     const work = async (n: number) => [

@@ -34,7 +34,8 @@ export const setUpStore = Effect.fnUntraced(function* (options: { key?: string; 
         () => "owner"
       )),
     name: options.name ?? (basename(binding.folder) || "Project"),
-    key: options.key
+    key: options.key,
+    folder: binding.folder
   })
   yield* Bindings.saveChoice(binding, store, { team: team.id, project: project.id })
   // A variable that is set for one run must not take over a folder that has a store of its own.

@@ -18,7 +18,10 @@ export const setUp = ({ session, asNobody }: Steps, input: InputTo<"accounts", "
 
       const teams = yield* teamsOf(tx)
       const projects = (yield* Effect.forEach(teams, (team) => projectsOf(tx, team.id))).flat()
-      const matches = projects.filter(({ id, key }) => (input.key ? key === input.key : id === session.project))
+      // Several first runs in one folder can all start before any has saved the folder's choice.
+      const memo = input.folder && session.team === undefined ? `project_of:${input.folder}` : undefined
+      const current = session.project ?? (memo && (yield* readSetting(db, memo)))
+      const matches = projects.filter(({ id, key }) => (input.key ? key === input.key : id === current))
       const existing = matches.find(({ team_id }) => team_id === session.team) ?? matches[0]
       const team =
         teams.find(({ id }) => id === (existing?.team_id ?? session.team)) ??
@@ -30,6 +33,10 @@ export const setUp = ({ session, asNobody }: Steps, input: InputTo<"accounts", "
       const project =
         existing ??
         (yield* addProject(tx, team.id, { name: input.name, key: input.key ?? suggestKey(input.name, projects) }))
+      if (memo) {
+        yield* db.sql`insert into settings (name, value) values (${memo}, ${project.id})
+          on conflict (name) do update set value = excluded.value`
+      }
       return { team, project, created: existing === undefined }
     })
   )

@@ -62,7 +62,7 @@ export const Password = Schema.suspend(() => matching(/^.{8,1024}$/su, "8 to 102
 export const operations = {
   /** Makes whatever a local store still lacks of an owner, a team and this project. */
   setUp: steps(
-    () => ({ owner: Name, name: Name, key: optional(Key) }),
+    () => ({ owner: Name, name: Name, key: optional(Key), folder: optional(Schema.String) }),
     () => Schema.Struct({ team: Team, project: Project, created: Schema.Boolean })
   ),
   signUp: steps(
