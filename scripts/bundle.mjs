@@ -90,6 +90,11 @@ for (const [name, launcherPath] of Object.entries(manifest.bin)) {
       "pg",
       "ws",
       "nodemailer",
+      "yaml",
+      "csv-parse",
+      "csv-stringify",
+      "@streamparser/json",
+      "@node-rs/bcrypt",
       "pg-cursor",
       "pg-connection-string",
       "@modelcontextprotocol/sdk"

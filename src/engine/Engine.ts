@@ -1,5 +1,6 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import * as Redacted from "effect/Redacted"
 import * as Scope from "effect/Scope"
 import { type ByResource, lookUp, operationNamed } from "../schemas/chaotic/contract.js"
 import type { TrackerError } from "../schemas/chaotic/errors.js"
@@ -53,13 +54,25 @@ export const openEngine = Effect.fnUntraced(function* (location: StoreLocation, 
     )
   )
 
+  const isImportedKey = Effect.fnUntraced(function* ({ credential }: LocalSession) {
+    const key = credential && Redacted.value(credential)
+    if (!key?.startsWith("ck_")) return false
+    return yield* (yield* Effect.promise(() => import("./accounts/adopt.js"))).adoptImportedKey(asNobody, key)
+  })
+
   const stepsFor = (session: LocalSession): Steps => ({
     session,
     // The first waiter starts them for all, so its interruption must not be what is remembered.
     wakeups: Effect.uninterruptible(wakeups),
     asNobody,
-    asCaller: (kind, body) =>
-      asNobody(kind, (db) => Effect.flatMap(identify(db, session), (caller) => body({ ...db, caller, session })))
+    asCaller: (kind, body) => {
+      const attempt = asNobody(kind, (db) =>
+        Effect.flatMap(identify(db, session), (caller) => body({ ...db, caller, session }))
+      )
+      return Effect.catchTag(attempt, "Unauthenticated", (refusal) =>
+        Effect.flatMap(isImportedKey(session), (isKnownNow) => (isKnownNow ? attempt : Effect.fail(refusal)))
+      )
+    }
   })
 
   const call = Effect.fnUntraced(function* (session: LocalSession, name: string, raw: unknown, call?: CallOptions) {

@@ -15,6 +15,7 @@ import { asSeenByProxy } from "./request.js"
 import { requestLog } from "./requestLog.js"
 import { restRoutes } from "./rest/index.js"
 import { healthRoute, versionRoute } from "./status.js"
+import { transferRoutes } from "./transfer.js"
 import { webRouter } from "./web/routes.js"
 
 export interface AppOptions extends GuardOptions {
@@ -32,6 +33,7 @@ export const makeApp = (engine: Engine, options: AppOptions, stopping: Effect.Ef
     versionRoute(),
     openApiRoute(),
     ...mcpRoutes(engine),
+    ...transferRoutes(engine),
     ...restRoutes.map((bind) => bind(engine))
   ]).pipe(HttpRouter.concat(webRouter))
 

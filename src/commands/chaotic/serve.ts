@@ -45,7 +45,9 @@ const readSettingsFile = Effect.fnUntraced(function* (named: string) {
   return Object.fromEntries(entries.map(([name, value]) => [name.toUpperCase(), String(value ?? "")]))
 })
 
-const storeToServe = Effect.fnUntraced(function* (flags: Values<typeof params>, databaseSetting: string | undefined) {
+export type StoreFlags = Pick<Values<typeof params>, "store" | "databaseUrl">
+
+export const storeToServe = Effect.fnUntraced(function* (flags: StoreFlags, databaseSetting?: string) {
   const { readDatabaseUrl } = yield* settingsModule
   if (flags.store !== undefined && flags.databaseUrl) {
     return yield* new UsageError({ message: "Give --store or --database-url, not both." })

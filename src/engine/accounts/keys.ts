@@ -6,7 +6,7 @@ import { insert, update } from "../rows.js"
 import { type Db, NeedsWrite } from "../Tx.js"
 import { randomSecret, sha256 } from "./secrets.js"
 
-const prefixOf = (key: string) => key.slice(0, 11)
+export const prefixOf = (key: string) => key.slice(0, 11)
 
 /** A key belongs to a person, and acts as one of their agents when it names one. */
 export const mintKey = (

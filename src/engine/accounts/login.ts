@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { Forbidden, Unauthenticated } from "../../schemas/chaotic/errors.js"
 import { readSetting, theOnly } from "../rows.js"
 import type { Db, InputTo, Steps } from "../Tx.js"
-import { hashPassword, verifyPassword } from "./secrets.js"
+import { hashPassword, isBcrypt, verifyPassword } from "./secrets.js"
 import { throttled } from "./throttle.js"
 import { issueToken } from "./tokens.js"
 import { addPerson, findUser, requireFreeEmail } from "./users.js"
@@ -43,6 +43,14 @@ const tryLogin = Effect.fnUntraced(function* (steps: Steps, { email, password }:
   )
   if (!(yield* verifyPassword(password, user?.password_hash)) || user === undefined) {
     return yield* new Unauthenticated({ code: "wrong_login", message: "Incorrect e-mail address or password." })
+  }
+  if (user.password_hash && isBcrypt(user.password_hash)) {
+    const ours = yield* hashPassword(password)
+    yield* steps.asNobody(
+      "write",
+      ({ sql }) =>
+        sql`update users set password_hash = ${ours} where id = ${user.id} and password_hash = ${user.password_hash}`
+    )
   }
   return { access_token: yield* steps.asNobody("read", (db) => issueToken(db, user.id)), token_type: "bearer" }
 })

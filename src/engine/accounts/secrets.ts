@@ -24,9 +24,17 @@ export const hashPassword = (password: string) => {
   )
 }
 
+/** The original server's hashes, which an import brings along. */
+export const isBcrypt = (hash: string) => hash.startsWith("$2")
+
+/** Runs on the thread pool. As in the original, only the first 72 bytes count. */
+export const matchesBcrypt = (secret: string, hash: string) =>
+  Effect.promise(async () => (await import("@node-rs/bcrypt")).verify(Buffer.from(secret).subarray(0, 72), hash))
+
 /** Takes as long for an account that has no password, or does not exist, as for one that does. */
 export const verifyPassword = (password: string, stored: string | null | undefined) => {
   if (!stored) return Effect.as(hashPassword(password), false)
+  if (isBcrypt(stored)) return matchesBcrypt(password, stored)
   const [, N, r, p, salt = "", hash = ""] = stored.split("$")
   return Effect.map(derive(password, salt, { N: Number(N), r: Number(r), p: Number(p) }), (derived) =>
     timingSafeEqual(derived, Buffer.from(hash, "hex"))

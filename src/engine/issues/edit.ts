@@ -28,13 +28,13 @@ const eventOfColumn = {
   due_date: "updated"
 } as const
 
-type Column = keyof typeof eventOfColumn
+export type Column = keyof typeof eventOfColumn
 
 const asText = (value: string | number | null) => (value === null || value === "" ? null : String(value))
 
 const eventOfClearing: Partial<Record<Column, string>> = { assignee_id: "unassigned", sprint_id: "removed_from_sprint" }
 
-const recordChange = Effect.fnUntraced(function* (tx: Tx, before: IssueRow, after: IssueRow, column: Column) {
+export const recordChange = Effect.fnUntraced(function* (tx: Tx, before: IssueRow, after: IssueRow, column: Column) {
   const sprintId = column === "sprint_id" ? (after.sprint_id ?? before.sprint_id) : null
   yield* recordIssueEvent(tx, tx.caller.id, after, {
     activity_type: (after[column] === null && eventOfClearing[column]) || eventOfColumn[column],

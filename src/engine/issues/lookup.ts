@@ -20,7 +20,7 @@ export interface IssueRow extends Omit<Issue, "labels"> {
 /** Selects `IssueRow`s from `issues i`. */
 export const selectIssues = ({ sql }: Db, rest: Fragment, from = "issues i") =>
   sql<IssueRow>`
-    select i.id, i.project_id, i.identifier, i.number, i.title, i.description, i.status, i.priority, i.issue_type,
+    select i.id, i.project_id, i.identifier, i.number, i.source_id, i.title, i.description, i.status, i.priority, i.issue_type,
       i.estimate, i.assignee_id, (select name from users where id = i.assignee_id) as assignee_name,
       i.creator_id, (select name from users where id = i.creator_id) as creator_name, i.sprint_id, i.parent_id,
       i.due_date, i.completed_at, i.lease_expires_at, i.created_at, i.updated_at, i.seq, i.team_id, i.lease_seconds
@@ -28,7 +28,22 @@ export const selectIssues = ({ sql }: Db, rest: Fragment, from = "issues i") =>
 
 export const loadIssue = (db: Db, id: string) => theOnly(selectIssues(db, db.sql`where i.id = ${id}`))
 
-/** The issue with that identifier or id, if it is within the caller's reach. */
+const reachableWhere = (tx: Tx, condition: Fragment) =>
+  Effect.map(selectIssues(tx, tx.sql`where ${condition}`), (issues) =>
+    issues.filter(({ team_id, project_id }) => canReach(tx, team_id, project_id))
+  )
+
+/** An imported issue also answers to the id that it had in the tracker that it came from. */
+const resolveSourceId = Effect.fnUntraced(function* (tx: Tx, ref: string) {
+  const all = yield* reachableWhere(tx, tx.sql`i.source_id is not null and lower(i.source_id) = lower(${ref})`)
+  const here = all.filter(({ project_id }) => project_id === tx.session.project)
+  const matches = here.length > 0 ? here : all
+  if (matches.length < 2) return matches[0] ?? (yield* issueNotFound(ref))
+  const message = `${ref} was the id of several issues: ${matches.map(({ identifier }) => identifier).join(", ")}.`
+  return yield* new Refused({ code: "ambiguous", message, hint: "Use one of those." })
+})
+
+/** The issue with that identifier, id or source id, if it is within the caller's reach. */
 export const resolveIssue = Effect.fnUntraced(function* (tx: Tx, typed: string) {
   const ref = typed.trim()
   if (isUuid(ref)) {
@@ -38,11 +53,10 @@ export const resolveIssue = Effect.fnUntraced(function* (tx: Tx, typed: string) 
       : yield* issueNotFound(ref)
   }
   // Each team numbers its own issues, so two of the caller's teams may both have an APP-1.
-  const namesakes = yield* selectIssues(tx, tx.sql`where i.identifier = ${ref.toUpperCase()}`)
-  const reachable = namesakes.filter(({ team_id, project_id }) => canReach(tx, team_id, project_id))
+  const reachable = yield* reachableWhere(tx, tx.sql`i.identifier = ${ref.toUpperCase()}`)
   const issue = reachable.length > 1 ? reachable.find(({ team_id }) => team_id === tx.session.team) : reachable[0]
   if (issue) return issue
-  if (reachable.length === 0) return yield* issueNotFound(ref)
+  if (reachable.length === 0) return yield* resolveSourceId(tx, ref)
   const message = `${ref} names an issue in more than one of your teams.`
   return yield* new Refused({ code: "ambiguous", message, hint: "Choose one with: chaotic team use <team>" })
 })
@@ -51,8 +65,9 @@ export const resolveIssue = Effect.fnUntraced(function* (tx: Tx, typed: string) 
 export const presentIssues = Effect.fnUntraced(function* (db: Db, rows: ReadonlyArray<IssueRow>) {
   const labels = yield* labelsByHolder(db, "issue", rows)
   return rows.map(
-    ({ seq: _seq, team_id: _team, lease_seconds: _lease, ...issue }): Issue => ({
+    ({ seq: _seq, team_id: _team, lease_seconds: _lease, source_id, ...issue }): Issue => ({
       ...issue,
+      ...(source_id && { source_id }),
       labels: labels.get(issue.id) ?? []
     })
   )

@@ -3,13 +3,16 @@ import { fold } from "../../schemas/chaotic/names.js"
 import type { Db } from "../Tx.js"
 import type { IssueRow } from "./lookup.js"
 
-export const indexForSearch = ({ sql }: Db, issue: Pick<IssueRow, "seq" | "identifier" | "title" | "description">) => {
-  const body = fold([issue.identifier, issue.title, issue.description ?? ""].join("\n"))
-  return Effect.zipRight(
+type Searchable = Pick<IssueRow, "seq" | "identifier" | "source_id" | "title" | "description">
+
+export const searchBody = ({ identifier, source_id, title, description }: Searchable) =>
+  fold([identifier, source_id, title, description].filter(Boolean).join("\n"))
+
+export const indexForSearch = ({ sql }: Db, issue: Searchable) =>
+  Effect.zipRight(
     sql`delete from issue_search where rowid = ${issue.seq}`,
-    sql`insert into issue_search (rowid, body) values (${issue.seq}, ${body})`
+    sql`insert into issue_search (rowid, body) values (${issue.seq}, ${searchBody(issue)})`
   )
-}
 
 /** The tables and the condition that find the issues holding the text. Nothing in the text is syntax. */
 export const containing = ({ sql, dialect }: Db, text: string) => {

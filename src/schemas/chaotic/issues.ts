@@ -38,6 +38,8 @@ export const issueFields = () => ({
   project_id: Schema.String,
   identifier: Schema.String,
   number: Schema.Number,
+  /** Only an imported issue has it: its id in the tracker that it came from. */
+  source_id: optional(NullableString),
   title: Schema.String,
   description: NullableString,
   status: oneOf<Status>(),

@@ -1,4 +1,5 @@
 import type { HttpClient } from "@effect/platform/HttpClient"
+import type { HttpClientError } from "@effect/platform/HttpClientError"
 import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
@@ -45,6 +46,25 @@ export const outage = (url: string, status: number) =>
     transient: true
   })
 
+export const unreachable = (url: string, { cause, reason }: HttpClientError) => {
+  const { code, message } = (cause ?? {}) as NodeJS.ErrnoException
+  return new Unavailable({
+    code: "network_error",
+    message: `Cannot reach ${shownUrl(url)}: ${message || code || reason}.`,
+    hint: "Check that the server is running. chaotic status says why this one is in use.",
+    transient: true
+  })
+}
+
+/** The headers that carry a credential. */
+export const bearer = (secret: Redacted.Redacted | undefined): Effect.Effect<Record<string, string>, Invalid> => {
+  const credential = secret && Redacted.value(secret)
+  if (credential === undefined) return Effect.succeed({})
+  if (/^[!-~]+$/.test(credential)) return Effect.succeed({ authorization: `Bearer ${credential}` })
+  const message = "The API key or token holds a space, a line break or another character that none has."
+  return Effect.fail(new Invalid({ code: "bad_credential", message, hint: "Copy it again." }))
+}
+
 /** One JSON request and its whole answer, whatever the status. */
 export const exchange = Effect.fnUntraced(function* (client: HttpClient, url: string, outgoing: Outgoing) {
   const body = outgoing.body === undefined ? undefined : Buffer.from(JSON.stringify(outgoing.body))
@@ -54,12 +74,7 @@ export const exchange = Effect.fnUntraced(function* (client: HttpClient, url: st
       message: `The request is over the ${inMegabytes(maxRequestBytes)} limit.`
     })
   }
-  const credential = outgoing.credential && Redacted.value(outgoing.credential)
-  if (credential !== undefined && !/^[!-~]+$/.test(credential)) {
-    const message = "The API key or token holds a space, a line break or another character that none has."
-    return yield* new Invalid({ code: "bad_credential", message, hint: "Copy it again." })
-  }
-  const headers = { ...outgoing.headers, ...(credential && { authorization: `Bearer ${credential}` }) }
+  const headers = { ...outgoing.headers, ...(yield* bearer(outgoing.credential)) }
   const request = HttpClientRequest.make(outgoing.method)(url + outgoing.path, { headers })
   const millis = patienceMillis + (outgoing.heldMillis ?? 0) + (body?.length ?? 0) / slowestUploadBytesPerMilli
 
@@ -74,18 +89,7 @@ export const exchange = Effect.fnUntraced(function* (client: HttpClient, url: st
           )
         )
       ),
-      Effect.mapError(({ cause, reason }) => {
-        const { code, message } = (cause ?? {}) as NodeJS.ErrnoException
-        return new Unavailable({
-          code: "network_error",
-          message: `Cannot reach ${shownUrl(url)}: ${message || code || reason}.`,
-          hint:
-            reason === "Decode" || code === "ECONNRESET"
-              ? mayHaveLanded
-              : "Check that the server is running. chaotic status says why this one is in use.",
-          transient: true
-        })
-      }),
+      Effect.mapError((error) => unreachable(url, error)),
       Effect.timeoutFail({
         duration: millis,
         onTimeout: () =>

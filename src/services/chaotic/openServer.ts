@@ -10,26 +10,36 @@ import { liveHttpClient } from "../Http.js"
 import { makeRemote } from "./remote.js"
 import { agentKeyPath } from "./settings/bindings.js"
 
-/** The remote tracker as the command uses it: over the live client unless one is provided, with agents' keys in the home. */
-export const openServer = Effect.fnUntraced(function* (url: string, session: Session) {
+/** Runs with a configured URL once it is checked, and over the live client unless one is provided. */
+export const withServer = Effect.fnUntraced(function* <A>(
+  url: string,
+  open: (url: string) => Effect.Effect<A, never, HttpClient>
+) {
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     const hint = "It looks like https://tracker.example.com/api. Set it with: chaotic config set-url <url>"
     return yield* new NotConfigured({ code: "bad_config", message: `"${shownUrl(url)}" is not a server's URL.`, hint })
   }
-  const files = yield* Files
-  const host = yield* Host
-  const pathOf = (name: string) => Effect.provideService(agentKeyPath(name), Host, host)
   const client = yield* Effect.flatMap(
     Effect.serviceOption(HttpClient),
     Option.match({ onNone: () => liveHttpClient, onSome: Effect.succeed })
   )
-  return yield* makeRemote({
-    url: url.replace(/\/+$/, ""),
-    session,
-    // A key that cannot be kept is simply made again.
-    agentKeys: {
-      read: (name) => Effect.orElseSucceed(Effect.flatMap(pathOf(name), files.readText), () => undefined),
-      save: (name, key) => Effect.ignore(Effect.flatMap(pathOf(name), (path) => files.writePrivate(path, key)))
-    }
-  }).pipe(Effect.provideService(HttpClient, client))
+  return yield* Effect.provideService(open(url.replace(/\/+$/, "")), HttpClient, client)
+})
+
+/** The remote tracker as the command uses it, with agents' keys in the home. */
+export const openServer = Effect.fnUntraced(function* (configured: string, session: Session) {
+  const files = yield* Files
+  const host = yield* Host
+  const pathOf = (name: string) => Effect.provideService(agentKeyPath(name), Host, host)
+  return yield* withServer(configured, (url) =>
+    makeRemote({
+      url,
+      session,
+      // A key that cannot be kept is simply made again.
+      agentKeys: {
+        read: (name) => Effect.orElseSucceed(Effect.flatMap(pathOf(name), files.readText), () => undefined),
+        save: (name, key) => Effect.ignore(Effect.flatMap(pathOf(name), (path) => files.writePrivate(path, key)))
+      }
+    })
+  )
 })

@@ -24,7 +24,7 @@ export interface RemoteOptions {
   readonly agentKeys?: AgentKeys
 }
 
-const errorFrom = (url: string, { status, body }: Answer): TrackerError => {
+export const errorFrom = (url: string, { status, body }: Answer): TrackerError => {
   const isOurs = Predicate.isRecord(body) && typeof body.code === "string" && typeof body.message === "string"
   if (!isOurs) return isOutage(status) ? outage(url, status) : badReply(url, `status ${status}`)
   const { tag, ...problem } = body as unknown as Problem & { readonly tag: TrackerError["_tag"] }

@@ -67,6 +67,7 @@ export const issueDetail = (issue: IssueDetail): View => [
     Labels: labelsOf(issue),
     Sprint: issue.sprint_name,
     Parent: issue.parent_identifier,
+    "Source id": issue.source_id,
     Due: when(issue.due_date),
     Created: `${when(issue.created_at)} by ${issue.creator_name}`
   }),

@@ -1,7 +1,7 @@
 import type { Dialect } from "../../store/Driver.js"
 import { ddl } from "../ddl.js"
 
-// `issue_search.body` is an issue's identifier, title and description, with letter case folded.
+// `issue_search.body` is an issue's identifier, source id, title and description, with letter case folded.
 const search: Record<Dialect, ReadonlyArray<string>> = {
   sqlite: [
     "create virtual table issue_search using fts5 (body, tokenize = 'trigram case_sensitive 1', columnsize = 0)",
@@ -28,6 +28,8 @@ create table issues (
   project_id text not null references projects (id) on delete cascade,
   identifier text not null,
   number integer not null,
+  -- The id that it had in the tracker that it was imported from.
+  source_id text,
   status text not null,
   priority text not null,
   issue_type text not null,
@@ -59,6 +61,7 @@ create index issues_by_status_and_priority on issues (project_id, status, priori
 create index issues_by_status_and_update on issues (project_id, status, updated_at);
 create index issues_by_assignee on issues (assignee_id, created_at) where assignee_id is not null;
 create index issues_by_parent on issues (parent_id) where parent_id is not null;
+create index issues_by_source on issues (lower(source_id)) where source_id is not null;
 create index issues_by_lease on issues (lease_expires_at) where lease_expires_at is not null;
 create index issues_waiting on issues (project_id, priority_rank, created_at)
   where status in ('backlog', 'todo') and issue_type <> 'epic';

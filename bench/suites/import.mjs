@@ -1,0 +1,94 @@
+// Importing a beads file: at two sizes, again with nothing changed, and beside beads itself.
+import { once } from "node:events"
+import { appendFileSync, statSync } from "node:fs"
+import { join } from "node:path"
+import * as Arr from "effect/Array"
+import { findPeer } from "../support/peers.mjs"
+import { peakMegabytes, run, scratchFolder, start } from "../support/processes.mjs"
+import { figure, judged, printTable } from "../support/report.mjs"
+import { sampleIssues } from "../support/sampleIssues.mjs"
+import { localTracker } from "../support/tracker.mjs"
+
+const sizes = [10_000, 100_000]
+
+/** beads is stopped once it has taken this many times as long as we did. */
+const patience = 12
+
+const statuses = { backlog: "open", todo: "open", in_review: "in_progress", done: "closed", canceled: "closed" }
+const priorities = ["urgent", "high", "medium", "low", "no_priority"]
+
+const asBeads = ({ number, blocker, comments, status, priority, ...fields }) => {
+  const id = `bd-${number}`
+  const created_at = new Date(Date.UTC(2025, 0, 1, 0, number)).toISOString()
+  return {
+    id,
+    ...fields,
+    status: statuses[status],
+    priority: priorities.indexOf(priority),
+    created_by: `person-${number % 20}`,
+    created_at,
+    updated_at: created_at,
+    closed_at: statuses[status] === "closed" ? created_at : undefined,
+    dependencies: blocker && [{ issue_id: id, depends_on_id: `bd-${blocker}`, type: "blocks", created_at }],
+    comments: comments.map((text, n) => ({ issue_id: id, author: `person-${n}`, text, created_at }))
+  }
+}
+
+const sampleFile = (count) => {
+  const path = join(scratchFolder(), "issues.jsonl")
+  for (const issues of Arr.chunksOf(sampleIssues(count), 10_000)) {
+    appendFileSync(path, issues.map((issue) => `${JSON.stringify(asBeads(issue))}\n`).join(""))
+  }
+  return path
+}
+
+const timed = async (action) => {
+  const began = performance.now()
+  const result = await action()
+  return { result, seconds: (performance.now() - began) / 1000 }
+}
+
+const importWithBeads = async (bd, file, limitSeconds) => {
+  const place = { cwd: scratchFolder(), env: { BD_DISABLE_METRICS: "1", DO_NOT_TRACK: "1" } }
+  run({ ...place, argv: [bd, "init", "--prefix", "bd", "--non-interactive", "--skip-agents", "--skip-hooks"] })
+  const child = start({ ...place, argv: [bd, "import", file] })
+  child.stdout.resume()
+  child.stderr.resume()
+  const deadline = setTimeout(() => child.kill("SIGKILL"), limitSeconds * 1000)
+  const { result, seconds } = await timed(() => once(child, "exit"))
+  clearTimeout(deadline)
+  if (result[0] !== 0 && !child.killed) throw new Error(`bd import exited with ${result}`)
+  return { seconds, atLeast: child.killed ? "over " : "" }
+}
+
+export default async () => {
+  const bd = findPeer("beads", "WORKGATE_TEST_BEADS", "bd", /^bd version/)
+  const rows = []
+  let previous
+  for (const count of sizes) {
+    const file = sampleFile(count)
+    const tracker = await localTracker(0)
+    const importing = tracker.chaotic("import", file, "--json")
+    const { result: megabytes, seconds } = await timed(() => peakMegabytes(importing))
+    const again = await timed(() => JSON.parse(run(importing)))
+    if (again.result.unchanged !== count) throw new Error(`${again.result.unchanged} of ${count} issues were imported`)
+    const exported = await timed(() => run(tracker.chaotic("export", "-o", "export.jsonl")))
+    const beads = bd && (await importWithBeads(bd, file, seconds * patience))
+    const what = `import of ${count} issues`
+    rows.push({
+      Issues: count,
+      File: figure(statSync(file).size / 1e6, " MB"),
+      Import: figure(seconds, " s"),
+      "Peak memory": judged(`memory of ${what}`, megabytes, " MB", { atMost: 400 }),
+      "Over a tenth": previous ? judged(`growth of ${what}`, seconds / previous, "×", { atMost: 12 }) : "-",
+      Again: figure(again.seconds, " s"),
+      Export: figure(exported.seconds, " s"),
+      beads: beads ? beads.atLeast + figure(beads.seconds, " s") : "-",
+      "Faster by": beads
+        ? beads.atLeast + judged(`${what}, against beads`, beads.seconds / seconds, "×", { atLeast: 10 })
+        : "-"
+    })
+    previous = seconds
+  }
+  printTable("Importing beads' JSON lines", rows)
+}

@@ -1,0 +1,151 @@
+import { readFileSync, statSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { expect, it } from "vitest"
+import { asAgent, atTerminal, initialised, makeWorkspace, signedUp } from "../../../support/chaotic.js"
+import { codes, importing, jsonLines, linksOf } from "../../../support/transfer.js"
+
+const blockedBy = (...ids) => ids.map((depends_on_id) => ({ depends_on_id, type: "blocks" }))
+
+it("takes what changed at the source, and keeps what changed here", async () => {
+  const { load, json, show } = await importing()
+  const comment = (text, day = 1) => ({ author: "bo", text, created_at: `2025-01-0${day}T00:00:00Z` })
+  const one = {
+    id: "b-1",
+    title: "One",
+    labels: ["old", "kept"],
+    comments: [comment("Hi")],
+    dependencies: blockedBy("b-2")
+  }
+  const rest = [
+    { id: "b-2", title: "Two" },
+    { id: "b-3", title: "Three" }
+  ]
+  await load(jsonLines(one, ...rest))
+  await json("issue update b-1 --title Mine --priority low")
+  await json("issue delete b-3 --yes")
+
+  const changes = { title: "Theirs", description: "New", status: "closed", assignee: "cy", labels: ["kept", "new"] }
+  const file = jsonLines(
+    { ...one, ...changes, comments: [comment("Hello"), comment("Bye", 2)], dependencies: [] },
+    ...rest
+  )
+  expect(await load(file, "--dry-run")).toMatchObject({ dry_run: true, updated: 1 })
+  expect((await show("b-1")).status).toBe("todo")
+  expect(await load(file)).toMatchObject({
+    ...{ created: 0, updated: 1, unchanged: 1 },
+    skipped: [{ row: "line 3", id: "b-3", code: "deleted_here" }],
+    warnings: [{ row: "line 1", code: "edited_here", message: expect.stringContaining("title") }]
+  })
+  expect(await show("b-1")).toMatchObject({
+    ...{ title: "Mine", priority: "low", description: "New", status: "done", assignee_name: "cy", relations: [] },
+    labels: [{ name: "kept" }, { name: "new" }],
+    comments: [{ content: "Hello" }, { content: "Bye" }]
+  })
+  expect(await json("issue history b-1")).toHaveLength(2)
+  expect(await json("issue search b-1")).toHaveLength(1)
+  expect(await load(file)).toMatchObject({ updated: 0, unchanged: 2, warnings: [] })
+})
+
+it("does not take an issue from whoever has claimed it", async () => {
+  const { load, json, show } = await importing()
+  await load(jsonLines({ id: "b-1", title: "One", status: "in_progress" }))
+  await json("issue start b-1", asAgent("bot"))
+  expect(codes((await load(jsonLines({ id: "b-1", title: "One", status: "closed" }))).warnings)).toEqual([
+    "edited_here"
+  ])
+  expect(await show("b-1")).toMatchObject({ status: "in_progress", assignee_name: "bot" })
+})
+
+it("makes a link once both of its ends are imported", async () => {
+  const { load, titles } = await importing()
+  const first = await load(jsonLines({ id: "b-1", title: "Blocked", dependencies: blockedBy("b-2") }))
+  expect(first.warnings).toMatchObject([{ id: "b-1", code: "unresolved_link" }])
+  await load(jsonLines({ id: "b-2", title: "Blocker" }))
+  expect(await titles("issue ready")).toEqual(["Blocker"])
+})
+
+it("leaves out the imported link that would close a loop, never one made here", async () => {
+  const { load, json, show } = await importing()
+  const issue = (id, more = {}) => ({ id, title: id, ...more })
+  await load(jsonLines(issue("a", { dependencies: blockedBy("c") }), issue("b")))
+  await json("issue block a b")
+  const report = await load(
+    jsonLines(issue("b", { parent: "c" }), issue("c", { parent: "b", dependencies: blockedBy("b", "c") }))
+  )
+  expect(codes(report.warnings)).toEqual(["cycle", "cycle", "cycle"])
+  expect(linksOf(await show("b"))).toContain("blocked_by a")
+  expect(await json("issue ready")).toHaveLength(1)
+})
+
+it("keeps a number that has never been used here, and no other", async () => {
+  const { load, json, show } = await importing()
+  await json("issue create Mine")
+  await load("ID,Title,Status\nAPP-1,First,Todo\nAPP-7,Seventh,Todo\n")
+  expect([(await show("APP-1")).title, (await show("APP-7")).title, (await show("APP-8")).title]).toEqual([
+    "Mine",
+    "Seventh",
+    "First"
+  ])
+})
+
+it("imports and exports on our server, and says why an agent cannot import", async () => {
+  const host = makeWorkspace()
+  const { url } = await host.serve()
+  const { load, run, titles, write } = await importing(await signedUp(url))
+  // Over the limit for any other request.
+  const big = Array.from({ length: 3 }, (_, n) => ({
+    id: `b-${n}`,
+    title: `Big ${n}`,
+    notes: " ".repeat(10),
+    comments: [{ text: "é".repeat(2_000_000) }]
+  }))
+  expect(await load(jsonLines(...big))).toMatchObject({ created: 3 })
+  expect(await titles()).toHaveLength(3)
+  expect((await run("export")).stdout).toBe((await host.run(["export", "--store", host.store])).stdout)
+  expect((await run("export --format csv")).stdout).toMatch(/^\uFEFFID,Title/)
+  expect((await run("import input --json", asAgent("bot"))).json.error).toBe("Only an admin of the team can import.")
+  expect((await run("export --all -o all.jsonl --json")).json.code).toBe("forbidden")
+  await host.json(["export", "--all", "-o", "all.jsonl", "--store", host.store])
+  write("all.jsonl", readFileSync(join(host.cwd, "all.jsonl")))
+  expect((await run("import all.jsonl --json")).json.code).toBe("forbidden")
+})
+
+it("writes CSV that no spreadsheet runs, and that imports again", async () => {
+  const { json, run } = await initialised()
+  await json(["issue", "create", "--title", '=HYPERLINK("x")', "--description", "-1;+2\n@three"])
+  const { stdout } = await run("export --format csv")
+  expect(stdout).toContain('APP-1,"\'=HYPERLINK(""x"")",backlog')
+  expect(stdout).toContain('"\'-1;+2\n@three"\r\n')
+  const other = await importing()
+  await other.load(stdout)
+  expect(await other.show("APP-1")).toMatchObject({
+    title: '=HYPERLINK("x")',
+    description: "-1;+2\n@three",
+    status: "backlog"
+  })
+})
+
+it("moves a whole store, with its keys, through a private file", async () => {
+  const source = await initialised()
+  await source.json("issue create One")
+  const { key } = await source.json("auth keys create script", atTerminal)
+  const file = join(source.cwd, "all.jsonl")
+  writeFileSync(file, "", { mode: 0o644 })
+  expect((await source.run("export --all")).code).toBe(2)
+  expect((await source.run(["export", "-o", source.store])).code).toBe(2)
+  await source.json("export --all -o all.jsonl")
+  expect(statSync(file).mode & 0o777).toBe(0o600)
+
+  const target = makeWorkspace()
+  expect(await target.json(["import", file, "--dry-run"])).toMatchObject({ created: 1 })
+  expect((await target.run("issue list --json")).json.code).toBe("no_tracker")
+  await target.json("init --key NEW")
+  await target.json(["import", file])
+  await target.json("init --key APP")
+  expect(await target.json("issue list", { env: { CHAOTIC_API_KEY: key } })).toMatchObject([{ title: "One" }])
+
+  const used = await initialised()
+  await used.json("issue create Mine")
+  expect((await used.run(["import", file, "--json"])).json.code).toBe("already_exists")
+  expect(await used.json("issue list")).toMatchObject([{ title: "Mine" }])
+})
