@@ -41,6 +41,26 @@ const plugins = [
     contents: `export const request = (...args) => require("https").request(...args)
       export function Agent(options) { return new (require("https").Agent)(options) }`
   }),
+  // A span, a scope and a look-up in Effect's Cache for each statement cost more than running most of them. No command
+  // traces, and neither driver needs a scope to run a statement.
+  patch(
+    /@effect.sql.dist.esm.internal.statement\.js$/,
+    'this.withConnection("execute", (connection, sql, params) => connection.execute(sql, params, this.transformRows))',
+    "Effect.flatMap(this.acquirer, (connection) => connection.execute(...this.compile(), this.transformRows))"
+  ),
+  replace("plain-statement-cache", {
+    imports: /^effect\/Cache$/,
+    from: /sql-sqlite-node/,
+    contents: `import * as Effect from "effect/Effect"
+      export const make = ({ lookup }) => Effect.sync(() => {
+        const prepared = new Map()
+        const prepare = (sql) => Effect.tap(lookup(sql), (statement) => {
+          if (prepared.size >= 1000) prepared.clear()
+          prepared.set(sql, Effect.succeed(statement))
+        })
+        return { get: (sql) => prepared.get(sql) ?? prepare(sql) }
+      })`
+  }),
   // Every @effect/cli option imports the wizard's prompts and three config-file parsers, which no command of ours reaches.
   replace("no-wizard", {
     imports: /^\.\/(prompt(\/\w+)?|files)\.js$/,

@@ -7,6 +7,7 @@ import * as Schedule from "effect/Schedule"
 import { Client } from "pg"
 import { Unavailable } from "../../schemas/chaotic/errors.js"
 import { causeOf, type Driver } from "./Driver.js"
+import { makeTurns } from "./turns.js"
 
 const channel = "workgate"
 const writeLock = 0x776f726b
@@ -65,7 +66,7 @@ export const postgresDriver = Effect.fnUntraced(function* (url: Redacted.Redacte
     maxConnections: maxReaders + 2
   }).pipe(Effect.provideServiceEffect(Reactivity.Reactivity, Reactivity.make), Effect.mapError(explain))
   const tableNames = sql<{ name: string }>`select tablename as name from pg_tables where schemaname = current_schema()`
-  const turns = { read: yield* Effect.makeSemaphore(maxReaders), write: yield* Effect.makeSemaphore(1) }
+  const turns = { read: makeTurns(maxReaders), write: makeTurns(1) }
 
   const driver: Driver = {
     sql,
@@ -74,7 +75,7 @@ export const postgresDriver = Effect.fnUntraced(function* (url: Redacted.Redacte
     // Callers queue here and not in the pool, which loses the connection of one that is interrupted while it waits,
     // and which writers waiting for the lock would fill.
     withConnection: (kind, use) =>
-      turns[kind].withPermits(1)(Effect.scoped(Effect.flatMap(Effect.uninterruptible(sql.reserve), use))),
+      turns[kind](Effect.scoped(Effect.flatMap(Effect.uninterruptible(sql.reserve), use))),
     beginRead: "begin isolation level repeatable read read only",
     // A server that freezes or is cut off while it has the lock must not stop the others for long.
     beginWrite: `begin isolation level read committed; set local lock_timeout = '5s';

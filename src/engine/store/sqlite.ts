@@ -6,6 +6,7 @@ import * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient"
 import * as Effect from "effect/Effect"
 import { NotConfigured, Unavailable } from "../../schemas/chaotic/errors.js"
 import { causeOf, type Driver } from "./Driver.js"
+import { makeTurns } from "./turns.js"
 
 export const inMemory = ":memory:"
 
@@ -60,11 +61,13 @@ export const sqliteDriver = Effect.fnUntraced(function* (path: string, options: 
     Effect.catchAllDefect((cause) => explain(path, cause as Error))
   )
 
+  const inTurn = makeTurns(1)
+
   const driver: Driver = {
     sql,
     dialect: "sqlite",
     location: path,
-    withConnection: (_kind, use) => Effect.scoped(Effect.flatMap(sql.reserve, use)),
+    withConnection: (_kind, use) => inTurn(Effect.scoped(Effect.flatMap(sql.reserve, use))),
     beginRead: "begin",
     beginWrite: "begin immediate",
     commitWrite: "commit",
