@@ -88,6 +88,7 @@ export const serve = streamingCommand({
 
       const openSignup = flags.openSignup || settings.engine.openSignup
       const engine = yield* openEngine(location, { ...settings.engine, openSignup, create: true })
+      yield* engine.store.tuneForServing
       const url = yield* listen(engine, {
         ...settings,
         host: flags.host || settings.host || "127.0.0.1",

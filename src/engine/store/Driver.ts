@@ -33,6 +33,10 @@ export interface Driver {
   readonly tableNames: Effect.Effect<ReadonlyArray<{ readonly name: string }>, SqlError>
   /** Copies the whole store, and succeeds with where the copy is. */
   readonly backUp: (label: string) => Effect.Effect<string, SqlError>
+  /** Readies it for many callers at once, until the scope closes. */
+  readonly tuneForServing: Effect.Effect<void, SqlError, Scope.Scope>
+  /** Ends once everything committed so far is on the disk. */
+  readonly flush: Effect.Effect<void, SqlError>
   /** Tells other processes of a commit. */
   readonly announce: () => void
   /** Calls back after other processes' commits. It may miss some, so a slow poll stands behind it. */

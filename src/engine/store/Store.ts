@@ -35,7 +35,7 @@ export const makeStore = (driver: Driver) => {
         })
       : driver.explain(error)
 
-  const patiently = <A, E>(effect: Effect.Effect<A, E>) =>
+  const patiently = <A, E, R>(effect: Effect.Effect<A, E, R>) =>
     effect.pipe(
       // The schedule is built only when it is needed, which is rarely.
       Effect.catchIf(isBusy, () => Effect.retry(effect, { while: isBusy, schedule: whileLocked() })),
@@ -63,6 +63,7 @@ export const makeStore = (driver: Driver) => {
   return {
     driver,
     patiently,
+    tuneForServing: patiently(driver.tuneForServing),
     read: <A, E>(body: Effect.Effect<A, E>) => patiently(transaction("read", body)),
     write: <A, E>(body: Effect.Effect<A, E | RefusedOnRecord>) => {
       const outcome = Effect.matchEffect(body, {
@@ -72,10 +73,9 @@ export const makeStore = (driver: Driver) => {
             ? Effect.succeed(Exit.fail(error.refusal))
             : Effect.fail(error as Exclude<E, RefusedOnRecord>)
       })
-      return Effect.flatMap(patiently(transaction("write", outcome)), (exit) => {
-        announce()
-        return exit
-      })
+      // A caller who leaves while the commit is flushed must not keep it from the waiters.
+      const flushed = Effect.ensuring(driver.flush, Effect.sync(announce))
+      return Effect.flatten(patiently(Effect.zipLeft(transaction("write", outcome), flushed)))
     },
     /** Calls back after each commit, by this process or another, while the scope lasts. */
     watch: (onChange: () => void) =>

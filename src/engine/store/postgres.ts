@@ -96,6 +96,8 @@ export const postgresDriver = Effect.fnUntraced(function* (url: Redacted.Redacte
         }
         return `the schema ${schema}`
       }).pipe(sql.withTransaction),
+    tuneForServing: Effect.void,
+    flush: Effect.void,
     announce: () => {},
     watch: (onChange) =>
       Effect.ignore(listenUntilLost(url, onChange)).pipe(

@@ -6,6 +6,7 @@ import * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient"
 import * as Effect from "effect/Effect"
 import { NotConfigured, Unavailable } from "../../schemas/chaotic/errors.js"
 import { causeOf, type Driver } from "./Driver.js"
+import { shared } from "./shared.js"
 import { makeTurns } from "./turns.js"
 
 export const inMemory = ":memory:"
@@ -32,6 +33,8 @@ const explain = (path: string, cause: { readonly code?: string; readonly message
   })
 
 export const makePrivateFile = (path: string) => fs.closeSync(fs.openSync(path, "a", 0o600))
+
+const onDisk = <A>(call: () => Promise<A>) => Effect.tryPromise({ try: () => call(), catch: (cause) => new SqlError({ cause }) })
 
 const locate = (path: string, create: boolean) =>
   Effect.gen(function* () {
@@ -63,6 +66,28 @@ export const sqliteDriver = Effect.fnUntraced(function* (path: string, options: 
 
   const inTurn = makeTurns(1)
 
+  let syncLog: (() => Promise<void>) | undefined
+
+  // `synchronous = full` only adds a sync of the write-ahead log to each commit, during which the whole server stands
+  // still. Made on the thread pool instead, it still comes before the reply, and one covers many commits.
+  const tuneForServing = Effect.gen(function* () {
+    const [mode] = yield* sql<{ journal_mode: string }>`pragma journal_mode`
+    if (mode?.journal_mode !== "wal" || syncLog) return
+    const log = yield* Effect.acquireRelease(
+      onDisk(() => fs.promises.open(`${filename}-wal`, "r+")),
+      (log) =>
+        Effect.ignore(uncached("pragma synchronous = full")).pipe(
+          Effect.andThen(() => {
+            syncLog = undefined
+            return log.close()
+          }),
+          Effect.ignore
+        )
+    )
+    syncLog = shared(() => log.datasync())
+    yield* uncached("pragma synchronous = normal")
+  })
+
   const driver: Driver = {
     sql,
     dialect: "sqlite",
@@ -85,6 +110,8 @@ export const sqliteDriver = Effect.fnUntraced(function* (path: string, options: 
         Effect.as(copy)
       )
     },
+    tuneForServing,
+    flush: Effect.suspend(() => (syncLog ? onDisk(syncLog) : Effect.void)),
     announce: () => {
       try {
         if (fs.existsSync(wakeFile)) fs.writeFileSync(wakeFile, ".", { flag: "r+" })
