@@ -21,11 +21,13 @@ const client = (origin, credential) => (line, body) =>
     const headers = { "content-type": "application/json", ...(credential && { authorization: `Bearer ${credential}` }) }
     const onResponse = (response) => {
       const chunks = []
-      response.on("data", (chunk) => chunks.push(chunk)).on("end", () => {
-        const text = Buffer.concat(chunks).toString()
-        if (response.statusCode < 300) resolve(JSON.parse(text))
-        else reject(new Error(`${line}: ${response.statusCode} ${text}`))
-      })
+      response
+        .on("data", (chunk) => chunks.push(chunk))
+        .on("end", () => {
+          const text = Buffer.concat(chunks).toString()
+          if (response.statusCode < 300) resolve(JSON.parse(text))
+          else reject(new Error(`${line}: ${response.statusCode} ${text}`))
+        })
     }
     request(`${origin}/api${path}`, { method, headers, agent: connections }, onResponse)
       .on("error", reject)

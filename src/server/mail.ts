@@ -55,15 +55,14 @@ export const withMail = Effect.fnUntraced(function* (engine: Engine, smtp: SmtpS
   }
 
   const mailGateRequests = Effect.gen(function* () {
-    const woken = yield* (yield* wakeups).register({})
+    const woken = yield* (yield* wakeups).register("any commit")
     for (const request of yield* Effect.orElseSucceed(asNobody("read", takeGateRequests), () => [])) {
       yield* post(
         gateMail(baseUrl, request),
         asNobody("write", (db) => recordFailedMail(db, request))
       )
     }
-    // A ritual that is added to an open intent raises a request, but no event.
-    yield* Effect.timeoutOption(woken, "10 seconds")
+    yield* woken
   })
   yield* Effect.forkScoped(Effect.interruptible(Effect.forever(Effect.scoped(mailGateRequests))))
 

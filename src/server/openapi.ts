@@ -101,7 +101,7 @@ const restOperation = (route: RouteSpec, operation: Operation) => {
     const isRequired = input.required?.includes(field) && !(field in route.defaults)
     return {
       name: isInPath ? field : (route.names[field] ?? field),
-      in: isInPath ? "path" : route.hasBody ? "body" : "query",
+      in: isInPath ? "path" : route.hasBody && !route.inQuery.includes(field) ? "body" : "query",
       required: isInPath || isRequired || route.requires.includes(field),
       schema: isInPath ? { type: "string" } : { ...schema, default: route.defaults[field] }
     }

@@ -1,4 +1,5 @@
 import { isIP } from "node:net"
+import type { Headers } from "@effect/platform/Headers"
 import type { HttpServerRequest } from "@effect/platform/HttpServerRequest"
 import { toIncomingMessage } from "@effect/platform-node/NodeHttpServerRequest"
 import * as Effect from "effect/Effect"
@@ -8,7 +9,7 @@ import * as Redacted from "effect/Redacted"
 import { Invalid, invalid } from "../schemas/chaotic/errors.js"
 import { inMegabytes, maxNesting, maxRequestBytes, nestsDeeperThan } from "../schemas/limits.js"
 
-export const credentialOf = ({ headers }: HttpServerRequest) => {
+export const credentialOf = ({ headers }: { readonly headers: { readonly authorization?: string } | Headers }) => {
   const credential = headers.authorization?.match(/^Bearer +(\S+)$/i)?.[1]
   return credential === undefined ? undefined : Redacted.make(credential)
 }

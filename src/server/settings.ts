@@ -70,6 +70,7 @@ export const readSettings = Effect.fnUntraced(function* (env: Variables, fromFil
     engine: {
       openSignup: yield* flag("OPEN_SIGNUP"),
       defaultLeaseSeconds: yield* seconds("DEFAULT_LEASE_MINUTES"),
+      intentTtlSeconds: yield* seconds("INTENT_TTL_MINUTES", -minutesInAYear),
       tokenSeconds: yield* seconds("ACCESS_TOKEN_EXPIRE_MINUTES")
     },
     smtp:

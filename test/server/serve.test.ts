@@ -142,3 +142,13 @@ test("the OpenAPI document describes our operations and the original's routes in
   expect(ajv.validate(schemaOf(paths["/api/ops/issues.get"].post.responses[200]), {})).toBe(false)
   expect(paths["/api/auth/login"].post.security).toEqual([])
 })
+
+test("a client that offers to upgrade to HTTP/2 gets a plain answer", async () => {
+  const { url, key } = await served()
+  const headers = { authorization: `Bearer ${key}`, connection: "Upgrade", upgrade: "h2c" }
+  const [response] = await once(
+    rawRequest(`${url}/api/projects/APP/issues`, { method: "POST", headers }).end('{"title":"t"}'),
+    "response"
+  )
+  expect(response.resume().statusCode).toBe(201)
+})

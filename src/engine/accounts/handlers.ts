@@ -47,7 +47,11 @@ export const handlers: Handlers<"accounts"> = {
   }),
 
   revokeKey: Effect.fnUntraced(function* (tx, input) {
-    const key = yield* pickKey(yield* (yield* keys).keysOf(tx, yield* requireAccount(tx, "revoke API keys")), input.key)
+    const personId = yield* requireAccount(tx, "revoke API keys")
+    if ((yield* tx.sql`select 1 from api_keys where id = ${input.key} and user_id <> ${personId}`).length > 0) {
+      return yield* new Forbidden({ code: "forbidden", message: "That key is someone else's." })
+    }
+    const key = yield* pickKey(yield* (yield* keys).keysOf(tx, personId), input.key)
     yield* update(tx, "api_keys", key.id, { is_active: false })
     yield* noteAccessChange(tx)
     return { ...key, is_active: false }

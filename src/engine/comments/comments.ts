@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Comment } from "../../schemas/chaotic/comments.js"
 import { uuid } from "../../schemas/uuid.js"
+import { notice } from "../events/notices.js"
 import { recordIssueEvent } from "../events/record.js"
 import { notifyMentioned, placeOfIssue } from "../inbox/notify.js"
 import type { IssueRow } from "../issues/lookup.js"
@@ -33,5 +34,6 @@ export const addComment = Effect.fnUntraced(function* (tx: Tx, issue: IssueRow, 
     field_name: "comment",
     new_value: content
   })
-  return { ...row, author_name: tx.caller.name } satisfies Comment
+  const comment = { ...row, author_name: tx.caller.name } satisfies Comment
+  return yield* Effect.as(notice(tx, issue, "comment", "created", comment), comment)
 })

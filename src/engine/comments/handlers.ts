@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import type { Comment } from "../../schemas/chaotic/comments.js"
 import { notFound } from "../../schemas/chaotic/errors.js"
 import { requireAuthor } from "../access.js"
+import { notice } from "../events/notices.js"
 import { editIssue } from "../issues/edit.js"
 import { resolveIssue } from "../issues/lookup.js"
 import { linkMentionedIssues } from "../relations/mentions.js"
@@ -41,12 +42,14 @@ export const handlers: Handlers<"comments"> = {
     yield* requireUnchanged("the comment", comment, input.expected)
     yield* tx.sql`update comments set content = ${content}, updated_at = ${tx.now} where issue_id = ${issue.id} and id = ${comment.id}`
     yield* linkMentionedIssues(tx, issue, content)
-    return { ...comment, content, updated_at: tx.now }
+    const edited = { ...comment, content, updated_at: tx.now }
+    return yield* Effect.as(notice(tx, issue, "comment", "updated", edited), edited)
   }),
 
   delete: Effect.fnUntraced(function* (tx, input) {
     const { issue, comment } = yield* resolveOwnComment(tx, input)
     yield* tx.sql`delete from comments where issue_id = ${issue.id} and id = ${comment.id}`
+    yield* notice(tx, issue, "comment", "deleted", { id: comment.id, issue_id: issue.id })
     return { deleted: true, id: comment.id, issue_id: issue.id, identifier: issue.identifier }
   })
 }

@@ -3,6 +3,7 @@ import type { DocumentComment } from "../../schemas/chaotic/documents.js"
 import { notFound } from "../../schemas/chaotic/errors.js"
 import { uuid } from "../../schemas/uuid.js"
 import { requireAuthor } from "../access.js"
+import { notice } from "../events/notices.js"
 import { recordDocumentEvent } from "../events/record.js"
 import { notifyMentioned } from "../inbox/notify.js"
 import { insert, page } from "../rows.js"
@@ -19,10 +20,11 @@ export const commentsOn = ({ sql }: Db, documentId: string, commentId?: string) 
     order by c.created_at, c.seq`
 
 const resolveOwnComment = Effect.fnUntraced(function* (tx: Tx, input: InputTo<"documents", "deleteComment">) {
-  const { id, identifier } = yield* resolveDocument(tx, input.document)
+  const document = yield* resolveDocument(tx, input.document)
+  const { id, identifier } = document
   const [comment] = yield* commentsOn(tx, id, input.comment)
   if (!comment) return yield* notFound("comment", input.comment, `See the ids in: chaotic doc show ${identifier}`)
-  return yield* Effect.as(requireAuthor(tx, comment, "change that comment"), comment)
+  return yield* Effect.as(requireAuthor(tx, comment, "change that comment"), { document, comment })
 })
 
 export const commentHandlers: Pick<Handlers<"documents">, "comments" | "comment" | "editComment" | "deleteComment"> = {
@@ -42,21 +44,25 @@ export const commentHandlers: Pick<Handlers<"documents">, "comments" | "comment"
       field_name: "comment",
       new_value: content
     })
-    return { ...row, author_name: tx.caller.name }
+    const comment = { ...row, author_name: tx.caller.name }
+    return yield* Effect.as(notice(tx, document, "comment", "created", comment), comment)
   }),
 
   editComment: Effect.fnUntraced(function* (tx, { content, ...input }) {
-    const comment = yield* resolveOwnComment(tx, input)
+    const { document, comment } = yield* resolveOwnComment(tx, input)
     yield* requireUnchanged("the comment", comment, input.expected)
     yield* tx.sql`
       update document_comments set content = ${content}, updated_at = ${tx.now}
       where document_id = ${comment.document_id} and id = ${comment.id}`
-    return { ...comment, content, updated_at: tx.now }
+    const edited = { ...comment, content, updated_at: tx.now }
+    return yield* Effect.as(notice(tx, document, "comment", "updated", edited), edited)
   }),
 
   deleteComment: Effect.fnUntraced(function* (tx, input) {
-    const { id, document_id } = yield* resolveOwnComment(tx, input)
+    const { document, comment } = yield* resolveOwnComment(tx, input)
+    const { id, document_id } = comment
     yield* tx.sql`delete from document_comments where document_id = ${document_id} and id = ${id}`
+    yield* notice(tx, document, "comment", "deleted", { id, document_id })
     return { deleted: true, id, document_id }
   })
 }

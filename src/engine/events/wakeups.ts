@@ -10,9 +10,7 @@ import type { Db, Steps } from "../Tx.js"
 
 export interface Wakeups {
   /** Signs a waiter up while the scope lasts. The inner effect ends once an event in its scope has been committed since. */
-  readonly register: (
-    scope: Partial<EventScope> | "any commit"
-  ) => Effect.Effect<Effect.Effect<void>, never, Scope.Scope>
+  readonly register: (scope: EventScope | "any commit") => Effect.Effect<Effect.Effect<void>, never, Scope.Scope>
 }
 
 type Place = Readonly<Record<string, string | null | undefined>>

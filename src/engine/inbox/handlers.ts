@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import { Forbidden, notFound } from "../../schemas/chaotic/errors.js"
 import type { InboxEntry } from "../../schemas/chaotic/inbox.js"
 import { canReach, withinReach } from "../access.js"
+import { notice } from "../events/notices.js"
 import { page, theOnly, update } from "../rows.js"
 import type { Handlers, Tx } from "../Tx.js"
 import { resolveTeamId } from "../teams/teams.js"
@@ -37,6 +38,7 @@ const markRead = Effect.fnUntraced(function* (tx: Tx, id: string, archived_at?: 
   }
   const read_at = entry.read_at ?? tx.now
   yield* update(tx, "inbox_entries", id, { read_at, archived_at })
+  yield* notice(tx, entry, "inbox", archived_at ? "archived" : "read", { id, recipient_user_id: tx.caller.id })
   return { ...entry, read_at }
 })
 
@@ -55,7 +57,13 @@ export const handlers: Handlers<"inbox"> = {
 
   markAllRead: Effect.fnUntraced(function* (tx, input) {
     const unread = yield* inInbox(tx, { ...input, unread: true })
-    const marked = yield* tx.sql`update inbox_entries as e set read_at = ${tx.now} where ${unread} returning id`
+    const marked = yield* tx.sql<{ team_id: string }>`
+      update inbox_entries as e set read_at = ${tx.now} where ${unread} returning team_id`
+    const recipient_user_id = tx.caller.id
+    for (const team_id of new Set(marked.map((entry) => entry.team_id))) {
+      const marked_count = marked.filter((entry) => entry.team_id === team_id).length
+      yield* notice(tx, { team_id, recipient_user_id }, "inbox", "read-all", { recipient_user_id, marked_count })
+    }
     return { marked_count: marked.length }
   })
 }

@@ -9,7 +9,7 @@ import type { Handlers, InputTo, Tx } from "../Tx.js"
 import { resolveUserId } from "../teams/people.js"
 import { resolveTeamId } from "../teams/teams.js"
 import { requireUnchanged } from "../unchanged.js"
-import { addProject, loadProject, projectsOf, resolveProject } from "./projects.js"
+import { addProject, loadProject, noticeProject, projectsOf, resolveProject } from "./projects.js"
 
 /** Whether the changes would let through work that the project's rules now stop. */
 export const loosensRules = (project: Project, changes: InputTo<"projects", "update">) =>
@@ -51,13 +51,14 @@ export const handlers: Handlers<"projects"> = {
     const project = yield* resolveProject(tx, ref)
     yield* requireUnchanged(project.key, project, expected)
     yield* changeProject(tx, project, changes)
-    return yield* loadProject(tx, project.id)
+    return yield* Effect.tap(loadProject(tx, project.id), (changed) => noticeProject(tx, "updated", changed))
   }),
 
   delete: Effect.fnUntraced(function* (tx, input) {
     const project = yield* resolveProject(tx, input.project)
     yield* requireAdmin(tx, project.team_id, "delete a project")
     yield* requirePerson(tx, "delete a project")
+    yield* noticeProject(tx, "deleted", project)
     yield* recordProjectDeletion(tx, project)
     yield* tx.sql`delete from projects where id = ${project.id}`
     return project

@@ -5,6 +5,7 @@ import { pickProject } from "../../schemas/chaotic/names.js"
 import type { Project } from "../../schemas/chaotic/projects.js"
 import { uuid } from "../../schemas/uuid.js"
 import { canReach, requireProject } from "../access.js"
+import { notice } from "../events/notices.js"
 import { among, insert, theOnly } from "../rows.js"
 import type { Db, InputTo, Tx } from "../Tx.js"
 import { resolveTeamId } from "../teams/teams.js"
@@ -58,6 +59,9 @@ export const resolveProjectOfTeam = (tx: Tx, teamId: string, named?: string) =>
     ({ key }) => ofAnotherTeam(key)
   )
 
+export const noticeProject = (db: Db, type: string, project: Project) =>
+  notice(db, { team_id: project.team_id, project_id: project.id }, "project", type, project)
+
 export const addProject = Effect.fnUntraced(function* (
   db: Db,
   team_id: string,
@@ -73,5 +77,5 @@ export const addProject = Effect.fnUntraced(function* (
   }
   const id = uuid()
   yield* insert(db, "projects", { id, team_id, ...project, created_at: db.now, updated_at: db.now })
-  return yield* loadProject(db, id)
+  return yield* Effect.tap(loadProject(db, id), (made) => noticeProject(db, "created", made))
 })

@@ -4,6 +4,7 @@ import { Forbidden, Refused } from "../../schemas/chaotic/errors.js"
 import { type Relation, selfRelation } from "../../schemas/chaotic/relations.js"
 import { uuid } from "../../schemas/uuid.js"
 import { canReach } from "../access.js"
+import { notice } from "../events/notices.js"
 import type { IssueRow } from "../issues/lookup.js"
 import { insert } from "../rows.js"
 import type { Db, Tx } from "../Tx.js"
@@ -85,6 +86,7 @@ export const addRelation = Effect.fnUntraced(function* (
   if (link === undefined) {
     link = { id: uuid(), relation_type: type, created_at: db.now }
     yield* insert(db, "relations", { ...link, ...pair })
+    yield* notice(db, issue, "relation", "created", { source_issue_id: issue.id, target_issue_id: related.id })
   }
   return {
     ...link,

@@ -1,6 +1,8 @@
 import type { Fragment } from "@effect/sql/Statement"
 import * as Effect from "effect/Effect"
+import { notFound } from "../../schemas/chaotic/errors.js"
 import { pickAnyRitual } from "../../schemas/chaotic/gateNames.js"
+import { isUuid } from "../../schemas/chaotic/names.js"
 import type { RitualGroup } from "../../schemas/chaotic/ritualGroups.js"
 import type { Ritual } from "../../schemas/chaotic/rituals.js"
 import { resolveProject } from "../projects/projects.js"
@@ -46,6 +48,7 @@ export const groupsOf = ({ sql }: Db, projectId: string) =>
 /** An id names its own project. Any other name is looked for in the named or current one. */
 export const projectHolding = Effect.fnUntraced(function* (tx: Tx, table: string, ref: string, named?: string) {
   const [row] = yield* tx.sql<{ project_id: string }>`select project_id from ${tx.sql(table)} where id = ${ref}`
+  if (!row && isUuid(ref)) return yield* notFound(table === "rituals" ? "ritual" : "ritual group", ref)
   return yield* resolveProject(tx, row?.project_id ?? named)
 })
 

@@ -1,7 +1,8 @@
 import type { Fragment } from "@effect/sql/Statement"
 import * as Effect from "effect/Effect"
-import { Refused } from "../../schemas/chaotic/errors.js"
+import { notFound, Refused } from "../../schemas/chaotic/errors.js"
 import { numberInSprintName, parseSprintIdentifier, pickSprint } from "../../schemas/chaotic/gateNames.js"
+import { isUuid } from "../../schemas/chaotic/names.js"
 import type { Sprint } from "../../schemas/chaotic/sprints.js"
 import { uuid } from "../../schemas/uuid.js"
 import { asReference, requireProject } from "../access.js"
@@ -63,6 +64,7 @@ export const ensureSprint = Effect.fnUntraced(function* (
 export const resolveSprint = Effect.fnUntraced(function* (tx: Tx, ref = "current", namedProject?: string) {
   const [withId] = yield* sprintsWhere(tx, tx.sql`s.id = ${ref}`)
   if (withId) return yield* Effect.as(requireProject(tx, withId.team_id, withId.project_id), withId)
+  if (isUuid(ref)) return yield* notFound("sprint", ref)
   const { id } = yield* resolveProject(tx, parseSprintIdentifier(ref)?.key ?? namedProject)
   const word = ref.trim().toLowerCase()
   if (word !== "current" && word !== "next") return yield* pickSprint(yield* sprintsOf(tx, id), ref)

@@ -74,8 +74,7 @@ export const postgresDriver = Effect.fnUntraced(function* (url: Redacted.Redacte
     location,
     // Callers queue here and not in the pool, which loses the connection of one that is interrupted while it waits,
     // and which writers waiting for the lock would fill.
-    withConnection: (kind, use) =>
-      turns[kind](Effect.scoped(Effect.flatMap(Effect.uninterruptible(sql.reserve), use))),
+    withConnection: (kind, use) => turns[kind](Effect.scoped(Effect.flatMap(Effect.uninterruptible(sql.reserve), use))),
     beginRead: "begin isolation level repeatable read read only",
     // A server that freezes or is cut off while it has the lock must not stop the others for long.
     beginWrite: `begin isolation level read committed; set local lock_timeout = '5s';

@@ -34,7 +34,8 @@ const explain = (path: string, cause: { readonly code?: string; readonly message
 
 export const makePrivateFile = (path: string) => fs.closeSync(fs.openSync(path, "a", 0o600))
 
-const onDisk = <A>(call: () => Promise<A>) => Effect.tryPromise({ try: () => call(), catch: (cause) => new SqlError({ cause }) })
+const onDisk = <A>(call: () => Promise<A>) =>
+  Effect.tryPromise({ try: () => call(), catch: (cause) => new SqlError({ cause }) })
 
 const locate = (path: string, create: boolean) =>
   Effect.gen(function* () {

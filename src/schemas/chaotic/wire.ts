@@ -1,4 +1,5 @@
 import * as Either from "effect/Either"
+import { Unavailable } from "./errors.js"
 
 // Our server's own protocol: `POST <api>/ops/<operation>` with `{input, session}`, answered by the operation's output.
 
@@ -15,6 +16,13 @@ export const originOf = (host: string, port: number) => {
   const name = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host
   return `http://${name.includes(":") ? `[${name}]` : name}:${port}`
 }
+
+export const cannotListen = (host: string, port: number, reason: string) =>
+  new Unavailable({
+    code: "cannot_listen",
+    message: `Cannot listen on ${host}, port ${port}: ${reason}.`,
+    hint: "Stop what holds the port, or choose another --host or --port."
+  })
 
 export const webUrlOf = (apiUrl: string) => apiUrl.replace(/\/api\/?$/, "")
 

@@ -1,4 +1,5 @@
 import { created, limit, route } from "./binding.js"
+import { tellsOfUnknownTeam } from "./failures.js"
 
 export const accountRoutes = [
   route("POST /auth/signup", "accounts.signUp", created),
@@ -11,8 +12,8 @@ export const accountRoutes = [
   route("POST /api-keys", "accounts.createKey", created),
   route("DELETE /api-keys/:key", "accounts.revokeKey"),
 
-  route("GET /teams/:team/agents", "agents.list"),
-  route("POST /teams/:team/agents", "agents.create", created),
+  route("GET /teams/:team/agents", "agents.list", tellsOfUnknownTeam),
+  route("POST /teams/:team/agents", "agents.create", { ...created, ...tellsOfUnknownTeam }),
   route("POST /projects/:project/agents", "agents.create", created),
   route("GET /agents/:agent", "agents.get"),
   route("PATCH /agents/:agent", "agents.update"),

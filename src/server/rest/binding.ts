@@ -6,8 +6,10 @@ import * as AST from "effect/SchemaAST"
 import type { Engine } from "../../engine/Engine.js"
 import { type InputOf, type OperationName, type OutputOf, operationNamed } from "../../schemas/chaotic/contract.js"
 import { type FieldFault, invalid, type TrackerError } from "../../schemas/chaotic/errors.js"
+import { trackerOver } from "../../services/chaotic/embedded.js"
 import { reply } from "../replies.js"
 import { addressOf, credentialOf, jsonBodyOf } from "../request.js"
+import { type Failure, hideUnknownTeam } from "./failures.js"
 
 type Fields = Readonly<Record<string, unknown>>
 
@@ -19,6 +21,12 @@ interface Shape<N extends OperationName> {
   readonly defaults?: Partial<InputOf<N>>
   /** Fields that the operation could do without, but the route cannot. */
   readonly requires?: ReadonlyArray<keyof InputOf<N> & string>
+  /** Fields that come in the query although the route has a body. */
+  readonly inQuery?: ReadonlyArray<keyof InputOf<N> & string>
+  /** Fields of a PATCH for which null changes nothing. In a POST, that goes for all that cannot be null. */
+  readonly ignoresNull?: ReadonlyArray<keyof InputOf<N> & string>
+  /** The original's word on a failure, where it differs from the operation's. */
+  readonly failure?: Failure
   /** The last word on the input, for what renaming cannot express. */
   readonly input?: (input: Fields) => Effect.Effect<Fields, TrackerError>
   /** A page becomes a bare array by default. */
@@ -27,6 +35,8 @@ interface Shape<N extends OperationName> {
 
 const canBe = (ast: AST.AST, is: (ast: AST.AST) => boolean): boolean =>
   AST.isUnion(ast) ? ast.types.some((member) => canBe(member, is)) : AST.isSuspend(ast) ? canBe(ast.f(), is) : is(ast)
+
+const isNull = (ast: AST.AST) => AST.isLiteral(ast) && ast.literal === null
 
 /** A query holds only text, and the original also takes `"3"` for 3 in a body. */
 const coerce = (ast: AST.AST, value: unknown) => {
@@ -48,6 +58,7 @@ export interface RouteSpec {
   readonly names: Readonly<Record<string, string | undefined>>
   readonly defaults: Fields
   readonly requires: ReadonlyArray<string>
+  readonly inQuery: ReadonlyArray<string>
   readonly reshapesReply: boolean
 }
 
@@ -63,9 +74,13 @@ export const route = <N extends OperationName>(line: `${Method} /${string}`, nam
     names: shape.names ?? {},
     defaults: shape.defaults ?? {},
     requires: shape.requires ?? [],
+    inQuery: shape.inQuery ?? [],
     reshapesReply: shape.reply !== undefined
   }
   let fields: ReadonlyArray<AST.PropertySignature> | undefined
+
+  const meansNothing = (field: string, type: AST.AST) =>
+    method === "POST" ? !canBe(type, isNull) : shape.ignoresNull?.some((ignoring) => ignoring === field)
 
   const handle = Effect.fnUntraced(function* (engine: Engine) {
     const request = yield* HttpServerRequest
@@ -80,7 +95,8 @@ export const route = <N extends OperationName>(line: `${Method} /${string}`, nam
 
     const located = ({ loc: [field, ...inner], msg }: FieldFault): FieldFault => {
       const spelled = spec.names[String(field)] ?? String(field)
-      const place = String(field) in inPath ? "path" : spelled in inQuery || !spec.hasBody ? "query" : "body"
+      const isInQuery = spelled in inQuery || !spec.hasBody || spec.inQuery.includes(String(field))
+      const place = String(field) in inPath ? "path" : isInQuery ? "query" : "body"
       return { loc: [place, spelled, ...inner], msg }
     }
     const readInput = Effect.flatMap(spec.hasBody ? jsonBodyOf(request) : Effect.succeed<Fields>({}), (inBody) => {
@@ -89,6 +105,7 @@ export const route = <N extends OperationName>(line: `${Method} /${string}`, nam
       for (const { name: field, type } of fields) {
         const spelled = spec.names[String(field)] ?? String(field)
         const value = inPath[String(field)] ?? (spelled in inBody ? inBody[spelled] : inQuery[spelled])
+        if (value === null && meansNothing(String(field), type)) continue
         if (value !== undefined) given[String(field)] = coerce(type, value)
       }
       const missing = spec.requires.filter((field) => given[field] === undefined)
@@ -100,10 +117,12 @@ export const route = <N extends OperationName>(line: `${Method} /${string}`, nam
       operation.isPublic || code === "too_large" ? Effect.void : engine.call(session, "accounts.me", {})
     )
 
-    const output = yield* Effect.catchIf(
+    const output = yield* Effect.catchAll(
       engine.call(session, name, input, { idempotencyKey: request.headers["idempotency-key"] }),
-      (error) => error.code === "invalid",
-      (error) => invalid(((error.details?.fields ?? []) as ReadonlyArray<FieldFault>).map(located))
+      (error) =>
+        error.code === "invalid"
+          ? invalid(((error.details?.fields ?? []) as ReadonlyArray<FieldFault>).map(located))
+          : (shape.failure ?? hideUnknownTeam)(error, input, trackerOver(engine, session).call)
     )
     const body =
       shape.reply?.(output as OutputOf<N>) ?? (Predicate.hasProperty(output, "items") ? output.items : output)

@@ -1,4 +1,5 @@
 import { created, limit, route } from "./binding.js"
+import { addressesLabel } from "./failures.js"
 
 const placement = { project: "project_id", sprint: "sprint_id" }
 
@@ -26,9 +27,10 @@ export const documentRoutes = [
   route("GET /documents/:document/labels", "documents.get", { reply: ({ labels }) => labels }),
   route("POST /documents/:document/labels/:add_labels", "documents.update", {
     ...created,
+    ...addressesLabel,
     reply: () => ({ message: "Label added to document" })
   }),
-  route("DELETE /documents/:document/labels/:remove_labels", "documents.update"),
+  route("DELETE /documents/:document/labels/:remove_labels", "documents.update", addressesLabel),
 
   route("GET /documents/:document/comments", "documents.comments", limit(100)),
   route("POST /documents/:document/comments", "documents.comment", created),

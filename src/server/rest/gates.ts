@@ -1,8 +1,8 @@
 import type { WaitingIssue } from "../../schemas/chaotic/attestations.js"
 import { created, limit, route } from "./binding.js"
 
-const ofProject = { names: { project: "project_id" }, requires: ["project"] } as const
-const inProject = { names: { project: "project_id" } }
+const inProject = { names: { project: "project_id" }, inQuery: ["project"] } as const
+const ofProject = { ...inProject, requires: ["project"] } as const
 const grouped = { names: { group: "group_id" } }
 
 const atGates = ({ pending_approvals, ...issue }: WaitingIssue) => {
@@ -44,6 +44,7 @@ export const gateRoutes = [
   route("POST /rituals/force-clear-limbo", "attestations.forceClearSprint", ofProject),
   route("POST /rituals/force-clear-ticket-limbo", "attestations.forceClearIssue", {
     names: { issue: "issue_id" },
+    inQuery: ["issue"],
     requires: ["issue"]
   }),
   ...(["attest", "complete", "approve"] as const).flatMap((action) => [

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { invalid } from "../../schemas/chaotic/errors.js"
 import { limit, route } from "./binding.js"
 
-const inTeam = { names: { team: "team_id" } }
+const inTeam = { names: { team: "team_id" }, inQuery: ["team"] } as const
 
 const feed = {
   ...inTeam,

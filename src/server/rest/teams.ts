@@ -1,16 +1,17 @@
 import { created, limit, route } from "./binding.js"
+import { tellsOfUnknownTeam } from "./failures.js"
 
 export const teamRoutes = [
   route("GET /teams", "teams.list"),
   route("POST /teams", "teams.create", created),
-  route("GET /teams/:team", "teams.get"),
-  route("PATCH /teams/:team", "teams.update"),
-  route("DELETE /teams/:team", "teams.delete"),
+  route("GET /teams/:team", "teams.get", tellsOfUnknownTeam),
+  route("PATCH /teams/:team", "teams.update", tellsOfUnknownTeam),
+  route("DELETE /teams/:team", "teams.delete", tellsOfUnknownTeam),
   route("GET /teams/:team/members", "teams.members", limit(1000)),
   route("PATCH /teams/:team/members/:user", "members.setRole"),
   route("DELETE /teams/:team/members/:user", "members.remove"),
   route("GET /teams/:team/invitations", "invitations.list", limit(1000)),
-  route("POST /teams/:team/invitations", "invitations.create", created),
+  route("POST /teams/:team/invitations", "invitations.create", { ...created, ...tellsOfUnknownTeam }),
   route("DELETE /teams/:team/invitations/:invitation", "invitations.cancel"),
   route("POST /teams/invitations/:token/accept", "invitations.accept"),
 

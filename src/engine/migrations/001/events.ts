@@ -33,5 +33,15 @@ create table events (
 create index events_by_team on events (team_id, seq);
 create index events_by_project on events (project_id, seq);
 create index events_by_issue on events (issue_id, seq);
+
+create table notices (
+  seq serial key,
+  team_id text not null,
+  project_id text,
+  recipient_user_id text,
+  created_at text not null,
+  frame text not null
+);
+create index notices_by_age on notices (created_at);
 `
   )

@@ -2,7 +2,7 @@ import { createServer } from "node:net"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import { NotConfigured, Refused, Unavailable } from "../../../schemas/chaotic/errors.js"
-import { defaultPort, originOf, serverHeader } from "../../../schemas/chaotic/wire.js"
+import { cannotListen, defaultPort, originOf, serverHeader } from "../../../schemas/chaotic/wire.js"
 import { readDatabaseUrl } from "../../../server/settings.js"
 import { Files } from "../../Files.js"
 import { chaoticHome } from "../settings/folder.js"
@@ -59,13 +59,8 @@ export const originalInstalled = () =>
 export const ownService = Effect.filterOrFail(installedService, ({ isOriginal }) => !isOriginal, originalInstalled)
 
 export const requireFreePort = ({ host, port }: Address) =>
-  Effect.async<void, Refused>((resume) => {
-    const probe = createServer().on("error", ({ message }) => {
-      const hint = "Stop what holds the port, or choose another --host or --port."
-      resume(
-        new Refused({ code: "cannot_listen", message: `Cannot listen on ${host}, port ${port}: ${message}.`, hint })
-      )
-    })
+  Effect.async<void, Unavailable>((resume) => {
+    const probe = createServer().on("error", ({ message }) => resume(cannotListen(host, port, message)))
     probe.listen(port, host, () => probe.close(() => resume(Effect.void)))
   })
 
