@@ -15,7 +15,7 @@ export const maybe = Schema.optional
 export const maybeText = (description?: string) => maybe(description ? text(description) : Schema.String)
 
 export const withDefault = <A, I>(schema: Schema.Schema<A, I>, fallback: NoInfer<A>) =>
-  Schema.optionalWith(schema.annotations({ default: fallback }), { default: () => fallback })
+  Schema.optionalWith(schema.annotations({ default: fallback }), { default: () => fallback, exact: true })
 
 export const limit = (fallback: number, max: number) => withDefault(whole(1, max), fallback)
 
