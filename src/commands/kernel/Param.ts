@@ -25,6 +25,8 @@ export interface ParamSpec {
   readonly repeated?: boolean
   readonly fallback?: unknown
   readonly hidden?: boolean
+  /** Whether its first word ends our flags, as `--` does. */
+  readonly endsFlags?: boolean
   /** Whether a person at a terminal is asked for it when it is missing, and whether their typing shows. */
   readonly prompt?: "shown" | "hidden"
 }
@@ -110,6 +112,12 @@ export class Param<A, Item = unknown> {
         each
       )
     )
+  }
+
+  /** For another program's command line, whose flags must not be taken for ours. */
+  commandLine() {
+    const { spec, item, collect } = this.repeated({ atLeastOnce: true })
+    return new Param({ ...spec, endsFlags: true }, item, collect)
   }
 
   /** Left out of help and completions. */

@@ -93,6 +93,7 @@ export const sortArgv = Effect.fnUntraced(function* <E, R>(grammar: Grammar<E, R
       takeFlag(word, specsOf(command?.params ?? {}))
     } else if (node._tag === "Command" || isLost) {
       positionals.push(word)
+      flagsHaveEnded ||= node._tag === "Command" && specsOf(node.params).some((spec) => spec.endsFlags)
     } else {
       const child: Group<E, R>["children"][string] | undefined = childOf(node, word)
       if (child) {

@@ -5,10 +5,10 @@ import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { Unavailable } from "../../schemas/chaotic/errors.js"
 import { typeWords } from "../../schemas/chaotic/eventTypes.js"
-import { whole } from "../../schemas/chaotic/fields.js"
 import { call } from "../../services/chaotic/Tracker.js"
 import { graceMillis, watch } from "../../services/chaotic/watch.js"
 import {
+  count,
   flag,
   jsonTool,
   limit,
@@ -17,7 +17,6 @@ import {
   project,
   projectIn,
   type TeamField,
-  withDefault,
   wrapped
 } from "./fields.js"
 
@@ -43,7 +42,7 @@ export const activityTools = (team: TeamField) => ({
       types: maybe(Schema.Array(Schema.Literal(...typeWords))),
       since: maybeText("A cursor; now by default"),
       include_self: flag,
-      timeout_seconds: withDefault(whole(0, maxWaitSeconds), 30),
+      timeout_seconds: count(0, maxWaitSeconds, 30),
       ...team
     }),
     run: ({ identifier, project, team, types, since, include_self, timeout_seconds }) =>

@@ -15,9 +15,16 @@ export const maybe = Schema.optional
 export const maybeText = (description?: string) => maybe(description ? text(description) : Schema.String)
 
 export const withDefault = <A, I>(schema: Schema.Schema<A, I>, fallback: NoInfer<A>) =>
-  Schema.optionalWith(schema.annotations({ default: fallback }), { default: () => fallback, exact: true })
+  Schema.optionalWith(schema.annotations({ default: fallback }), { default: () => fallback })
 
-export const limit = (fallback: number, max: number) => withDefault(whole(1, max), fallback)
+/** A filter's own JSON Schema replaces the annotations around it, the default included. */
+export const count = (minimum: number, maximum: number, fallback: number) =>
+  withDefault(
+    whole(minimum, maximum).annotations({ jsonSchema: { type: "integer", minimum, maximum, default: fallback } }),
+    fallback
+  )
+
+export const limit = (fallback: number, max: number) => count(1, max, fallback)
 
 export const flag = withDefault(Schema.Boolean, false)
 

@@ -62,9 +62,14 @@ describe("chaotic work", () => {
   it("lets the command close the issue as the slot's own agent, without a person's key", async () => {
     const { run, json } = await withIssues("One")
     const { key } = await json("auth keys create mine", atTerminal)
-    const script = `test -z "$CHAOTIC_API_KEY" && ${chaotic} issue close $CHAOTIC_ISSUE`
+    const script = `test -z "$CHAOTIC_API_KEY" && CHAOTIC_AGENT=auto ${chaotic} issue close $CHAOTIC_ISSUE`
     const result = await run(work("--once", script), { env: { CHAOTIC_API_KEY: key } })
     expect(outcomes(result)).toMatchObject([{ outcome: "done", agent: "app-worker-1" }])
+  })
+
+  it("leaves the command's flags to the command, even without --", async () => {
+    const { run } = await withIssues("One")
+    expect((await run("work --once echo --close --json")).stderr).toContain("APP-1 | --close --json")
   })
 
   it("comments on a failure, releases the issue and goes on to others", async () => {

@@ -43,7 +43,7 @@ const tomlTables =
 const assignments = (values: Record<string, unknown>) => Toml.stringify(values).trim().split("\n")
 
 /** Codex gives an MCP server only the variables that are named. */
-const forwarded = ["HOME", "STORE", "API_URL", "API_KEY", "TOKEN", "PROFILE", "PROJECT"]
+const forwarded = ["HOME", "STORE", "API_URL", "API_KEY", "TOKEN", "PROFILE", "PROJECT", "WORKER"]
 
 const server = { command: "chaotic", args: ["mcp"] }
 

@@ -6,7 +6,7 @@ import { runWorkers } from "./workers.js"
 const { mine: _mine, include_assigned: _assigned, ...filters } = wantedFlags
 
 export const workParams = {
-  command: Arg.text("command", "What to run for each issue, after --").repeated({ atLeastOnce: true }),
+  command: Arg.text("command", "What to run for each issue, after --").commandLine(),
   jobs: Flag.integer("-j, --jobs", "Work on this many issues at once", { min: 1, max: 64 }).default(1),
   worktree: Flag.boolean("--worktree", "Give each issue a git worktree and a branch of its own"),
   once: Flag.boolean("--once", "Take at most one issue for each job, without waiting, then exit"),

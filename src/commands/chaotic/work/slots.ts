@@ -24,5 +24,9 @@ export const slotEnvironments = Effect.fnUntraced(function* (jobs: number, proje
     CHAOTIC_PROJECT: projectId
   }
   const { name } = selection.session.agent ?? worktreeAgent(selection)
-  return Array.from({ length: jobs }, (_, index) => ({ ...shared, CHAOTIC_AGENT: `${name}-worker-${index + 1}` }))
+  return Array.from({ length: jobs }, (_, index) => `${name}-worker-${index + 1}`).map((agent) => ({
+    ...shared,
+    CHAOTIC_AGENT: agent,
+    CHAOTIC_WORKER: agent
+  }))
 })

@@ -44,6 +44,12 @@ export const worktreeAgent = ({ folder, binding }: Chosen, machine = ""): AgentC
   }
 }
 
+/** A harness's settings may say `auto` over what `work` passed down, and its command must still be the job's agent. */
+const agentNamedIn = (env: Host["Type"]["env"]) => {
+  const named = env.CHAOTIC_AGENT?.trim()
+  return named === "auto" ? env.CHAOTIC_WORKER || named : named
+}
+
 const secret = (value: string | undefined) => (value ? Redacted.make(value) : undefined)
 
 /** `mcp` sets `alwaysAgent`, since whatever is on its stdin is never a person. */
@@ -56,7 +62,7 @@ const selectStore = Effect.fnUntraced(function* (chosen: Chosen, store: string, 
   const { isTerminal } = yield* Stdio
   const choice = chosen.binding.choiceIn(store)
   const credential = secret(env.CHAOTIC_API_KEY?.trim() || (yield* savedStoreKey(store)))
-  const named = env.CHAOTIC_AGENT?.trim()
+  const named = agentNamedIn(env)
   const isPerson = (isTerminal.stdin || isTerminal.stderr) && !options.alwaysAgent
 
   const caller = (): LocalSession => {
@@ -84,7 +90,7 @@ const selectServer = Effect.fnUntraced(function* (
 ) {
   const { env } = yield* Host
   const { isTerminal } = yield* Stdio
-  const named = env.CHAOTIC_AGENT?.trim()
+  const named = agentNamedIn(env)
   const session: Session = {
     credential: secret(config.apiKey ?? config.token),
     agent: named === "auto" ? worktreeAgent(chosen, `${hostname()}:`) : named ? { name: named } : undefined,
