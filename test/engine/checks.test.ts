@@ -22,6 +22,7 @@ overEveryBacking("checked rituals", (test) => {
         report(who, 0, { container: "rigged" })
       ]
       for (const attempt of attempts) yield* Effect.flip(attempt)
+      yield* who.call("issues.updateSeveral", { issues: ["APP-1"], status: "done" })
       yield* world.owner.call("attestations.forceClearIssue", { issue: "APP-1" })
     }
     expect((yield* world.owner.call("issues.list", { status: ["done"] })).items).toEqual([])

@@ -1,12 +1,6 @@
 import { describe, expect, test } from "vitest"
-import { asAgent, signedUp } from "../support/chaotic.js"
-
-const origin = process.env.WORKGATE_TEST_ORIGINAL_SERVER
-
-const freshProject = async () => {
-  const key = `K${Math.random().toString(36).slice(2, 9).toUpperCase()}`
-  return { ...(await signedUp(origin, key)), key }
-}
+import { asAgent } from "../support/chaotic.js"
+import { freshProject, origin } from "../support/original.js"
 
 describe.skipIf(!origin)("against the original's server (WORKGATE_TEST_ORIGINAL_SERVER)", () => {
   test("the agent loop", async () => {

@@ -6,7 +6,7 @@ import { choose } from "../../services/chaotic/settings/selection.js"
 import { call } from "../../services/chaotic/Tracker.js"
 import { command } from "../kernel/Command.js"
 import { Arg, Flag } from "../kernel/Param.js"
-import { done, hasChanges, listing, nothingToChange, setOrClear } from "./shared.js"
+import { done, hasChanges, listing, nothingToChange, onOrOff, setOrClear } from "./shared.js"
 import { reportView, warningsView } from "./template/views.js"
 import { commands } from "./tree.js"
 
@@ -97,16 +97,21 @@ const update = command({
       "--unestimated-handling",
       "What closing an issue with no estimate does",
       unestimatedHandlings
-    )
+    ),
+    bindsPeople: Flag.boolean("--human-rituals-required", "Hold people at a terminal to issue rituals too"),
+    sparesPeople: Flag.boolean("--no-human-rituals-required", "Hold them only to checked rituals")
   },
-  run: ({ unlimited, ...given }) =>
+  run: ({ unlimited, bindsPeople, sparesPeople, ...given }) =>
     Effect.gen(function* () {
       const default_sprint_budget = yield* setOrClear("default-sprint-budget", given.default_sprint_budget, unlimited)
-      const changes = { ...given, default_sprint_budget }
+      const human_rituals_required = yield* onOrOff("human-rituals-required", bindsPeople, sparesPeople)
+      const changes = { ...given, default_sprint_budget, human_rituals_required }
       return yield* hasChanges(changes) ? call("projects.update", changes) : call("projects.get", {})
     }),
-  text: ({ key }, { unlimited, ...given }) =>
-    unlimited || hasChanges(given) ? done("Updated", `the project ${key}`) : nothingToChange
+  text: ({ key }, { unlimited, bindsPeople, sparesPeople, ...given }) =>
+    unlimited || bindsPeople || sparesPeople || hasChanges(given)
+      ? done("Updated", `the project ${key}`)
+      : nothingToChange
 })
 
 export const project = commands({ summary: "Manage projects", children: { list, show, create, use, update } })

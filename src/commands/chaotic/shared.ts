@@ -44,6 +44,10 @@ export const setOrClear = <A>(flag: string, value: A | undefined, clear: boolean
     ? Effect.fail(new Refused({ code: "conflicting_options", message: `Give --${flag} or --${clearFlag}, not both.` }))
     : Effect.succeed(clear ? null : value)
 
+/** True for `--x`, false for `--no-x`, and undefined for neither. */
+export const onOrOff = (flag: string, on: boolean, off: boolean) =>
+  Effect.map(setOrClear(flag, on || undefined, off), (value) => (value === null ? false : value))
+
 /** The one showing of a new secret. */
 export const secretView = (what: View, secret: string): View => [
   what,

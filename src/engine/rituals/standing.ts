@@ -64,8 +64,9 @@ export const standingOf = Effect.fnUntraced(function* (db: Db, occasion: Occasio
     return attestation !== undefined && (ritual.approval_mode === "auto" || attestation.approved_at !== null)
   }
 
-  const byTrigger = occasion.triggers.map((trigger) => all.filter((one) => one.is_active && one.trigger === trigger))
-  const applying = byTrigger.flatMap((rituals) => {
+  const due = all.filter(({ is_active, trigger }) => is_active && occasion.triggers.some((one) => one === trigger))
+  const applying = occasion.triggers.flatMap((trigger) => {
+    const rituals = due.filter((ritual) => ritual.trigger === trigger)
     const matching = rituals.filter((ritual) => meetsConditions(ritual, occasion.traits))
     const membersOf = (groupId: string | null) => matching.filter(({ group_id }) => group_id === groupId)
     const picks = groups.flatMap((group) =>
@@ -79,7 +80,7 @@ export const standingOf = Effect.fnUntraced(function* (db: Db, occasion: Occasio
     applying,
     attestationOf,
     pending_rituals: owed.map((ritual) => asPending(ritual, attestationOf(ritual))),
-    completed_rituals: byTrigger.flat().flatMap((ritual) => {
+    completed_rituals: due.flatMap((ritual) => {
       const attestation = attestationOf(ritual)
       return attestation && isSatisfied(ritual) ? [asCompleted(ritual, attestation)] : []
     })

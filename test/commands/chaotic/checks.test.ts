@@ -3,18 +3,21 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { asAgent, atTerminal, initialised } from "../../support/chaotic.js"
+import { makeRepository } from "../../support/git.js"
+import { launchMcp } from "../../support/mcp.js"
 
 /** A git checkout with the issue APP-1, which must pass the command before it closes. */
 const checked = async (command: string, ...flags: Array<string>) => {
   const workspace = await initialised()
-  const git = (...args: Array<string>) =>
-    execFileSync("git", ["-c", "user.name=Ada", "-c", "user.email=ada@example.com", ...args], { cwd: workspace.cwd })
-  git("init", "--quiet")
-  git("commit", "--quiet", "--allow-empty", "--message", "Begin")
+  makeRepository(workspace.cwd)
   await workspace.json(["ritual", "create", "tests", "They pass", "--run", command, ...flags])
   await workspace.json("issue create One")
   const forget = () => rmSync(join(workspace.home, "trusted"), { recursive: true })
-  return { ...workspace, forget, head: String(git("rev-parse", "HEAD")).trim() }
+  return {
+    ...workspace,
+    forget,
+    head: String(execFileSync("git", ["rev-parse", "HEAD"], { cwd: workspace.cwd })).trim()
+  }
 }
 
 describe("a checked ritual", () => {
@@ -32,6 +35,23 @@ describe("a checked ritual", () => {
       { exit_code: 1, git_commit: head, dirty: false, user_name: "ada" },
       { exit_code: 1 }
     ])
+  })
+
+  it("keeps every tool of an MCP client from reaching done while it fails", async () => {
+    const { json, cwd, home } = await checked("false")
+    const { call } = await launchMcp("chaotic", ["mcp"], { cwd, env: { CHAOTIC_HOME: home } })
+    const [issue, attest] = [{ identifier: "APP-1" }, { tests: "They pass." }]
+    for (const [tool, args, code] of [
+      ["issue_close", issue, "ticket_rituals_pending"],
+      ["issue_close", { ...issue, attest }, "run_required"],
+      ["issue_update", { ...issue, status: "done" }, "ticket_rituals_pending"],
+      ["issue_update", { ...issue, status: "done", attest }, "run_required"],
+      ["issue_create", { title: "Done", status: "done" }, "ticket_rituals_pending"],
+      ["ritual_attest", { ...issue, ritual: "tests", note: "They pass." }, "run_required"]
+    ] as const) {
+      expect((await call(tool, args)).json.code, tool).toBe(code)
+    }
+    expect(await json("issue list --status done")).toEqual([])
   })
 
   it("runs only once trusted here, which --yes does not do", async () => {

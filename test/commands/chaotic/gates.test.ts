@@ -90,6 +90,15 @@ describe("ritual", () => {
     expect(await json("ritual history")).toMatchObject([{ attested_by_name: "bot", note: "Trivial" }])
   })
 
+  it("holds a person to rituals once the project says so, which an agent cannot undo", async () => {
+    const { run, json } = await gated("auto")
+    await json("project update --human-rituals-required")
+    expect((await run("issue close APP-1", person)).code).toBe(1)
+    expect((await run("project update --no-human-rituals-required --json")).json.code).toBe("person_required")
+    await json("project update --no-human-rituals-required", person)
+    await json("issue close APP-1", person)
+  })
+
   it("manages groups and their members", async () => {
     const { json } = await gated("auto")
     await json("ritual group create pool")

@@ -66,8 +66,14 @@ const updateParams = {
   note: Flag.longText("--note", "The note for attesting them all")
 }
 
-const isEmptyUpdate = ({ issue: _, noParent, noSprint, attestsAll, ...changes }: Values<typeof updateParams>) =>
-  !noParent && !noSprint && !attestsAll && !hasChanges(changes)
+const isEmptyUpdate = ({
+  issue: _,
+  noParent,
+  noSprint,
+  attestsAll,
+  note: _note,
+  ...changes
+}: Values<typeof updateParams>) => !noParent && !noSprint && !attestsAll && !hasChanges(changes)
 
 export const update = command({
   summary: "Change an issue",
@@ -77,11 +83,11 @@ export const update = command({
     Effect.gen(function* () {
       const { noParent, noSprint, attest, attestsAll, note, ...changes } = values
       if (isEmptyUpdate(values)) return yield* call("issues.get", { issue: values.issue })
-      if (attestsAll !== Boolean(note?.trim())) {
+      if (attestsAll && !note?.trim()) {
         return yield* new Refused({
-          code: "conflicting_options",
-          message: "Give --unceremoniously-attest-all-rituals and --note together.",
-          hint: "For one ritual, use --attest name:note. For a comment, use chaotic issue comment."
+          code: "note_required",
+          message: "Attesting every ritual at once needs a --note.",
+          hint: "For one ritual, use --attest name:note."
         })
       }
       return yield* call("issues.update", {
@@ -94,9 +100,11 @@ export const update = command({
     }),
   text: (issue, values) => (isEmptyUpdate(values) ? nothingToChange : did("Updated")(issue)),
   // An empty value is often a shell substitution that came out empty.
-  remark: ({ identifier }, { description }) =>
+  remark: ({ identifier }, { description, note, attestsAll }) => [
     description?.trim() === "" &&
-    `The description was cleared. The earlier text is in: chaotic issue history ${identifier}`
+      `The description was cleared. The earlier text is in: chaotic issue history ${identifier}`,
+    note !== undefined && !attestsAll && "--note was not used: it goes with --unceremoniously-attest-all-rituals."
+  ]
 })
 
 export const assign = command({

@@ -6,7 +6,7 @@ import { call } from "../../../services/chaotic/Tracker.js"
 import { confirm } from "../../../services/Input.js"
 import { command } from "../../kernel/Command.js"
 import { Arg, Flag } from "../../kernel/Param.js"
-import { done, requireChanges, setOrClear } from "../shared.js"
+import { done, onOrOff, requireChanges } from "../shared.js"
 import { ritualName } from "./params.js"
 import { ritualDetail } from "./views.js"
 
@@ -44,9 +44,9 @@ interface Switches {
 }
 
 const asInContract = <A extends Switches>({ needsNote, needsNoNote, run, container, ...same }: A) =>
-  Effect.map(setOrClear("note-required", needsNote || undefined, needsNoNote), (note) => ({
+  Effect.map(onOrOff("note-required", needsNote, needsNoNote), (note_required) => ({
     ...same,
-    note_required: note === null ? false : note,
+    note_required,
     run: run === "" ? null : run,
     container: container === "" ? null : container
   }))

@@ -141,8 +141,8 @@ export const events: Adapters<"events"> = {
     if (input.status?.length || input.label?.length || input.assignee || input.author || input.sprint) {
       return yield* needsOurServer("Filtering a wait by anything but its type")
     }
-    const neverLogged = ["labeled", "unlabeled", ...(input.kind === "issues" ? ["deleted"] : [])]
-    if (input.types?.length && input.types.every((type) => neverLogged.includes(type))) {
+    const neverLogged = ["labeled", "unlabeled", "rejected", "ran", ...(input.kind === "issues" ? ["deleted"] : [])]
+    if (input.types?.length && input.types.every((type) => neverLogged.includes(type) || type.startsWith("sprint_"))) {
       return yield* needsOurServer(`Waiting for --type ${input.types.join(",")}`)
     }
     const target = yield* resolveTarget(api, input)
