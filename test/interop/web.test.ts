@@ -58,6 +58,34 @@ it("opens a gate, once it has the note that the server asks for", async () => {
   expect((await json("issue show APP-1")).status).toBe("done")
 })
 
+it("ends a closed sprint's limbo from the first screen", async () => {
+  const { page, json, run } = await ownersTab("/")
+  await json("ritual create retro Talk --mode review", atTerminal)
+  await json("sprint current")
+  await run("sprint close --yes", bot)
+  await page.getByText("Waiting for its rituals").waitFor()
+  await json("ritual attest retro --note Talked", bot)
+  await button(page, "Approve retro on the sprint").click()
+  await heading(page, "Sprint 2").waitFor()
+})
+
+it("draws a chain of blockers, and follows it into another project", async () => {
+  const { page } = await ownersTab("/issue/APP-2", async ({ json }) => {
+    await json("issue create Second")
+    await json("issue create Third --blocked-by APP-1")
+    await json("issue create Fourth --blocked-by APP-2")
+    await json("project create Library LIB")
+    await json("issue create First --project LIB")
+    await json("issue block LIB-1 APP-1")
+  })
+  const picture = region(page, "Blockers")
+  await picture.getByRole("img", { name: "LIB-1 blocks APP-1; APP-1 blocks APP-2; APP-2 blocks APP-3" }).waitFor()
+  await picture.getByRole("link", { name: "First" }).click()
+  await heading(page, "First").waitFor()
+  await page.getByRole("link", { name: "Home" }).click()
+  await heading(page, "Library").waitFor()
+})
+
 it("shows the command line's changes without a reload, and catches up after an outage", async () => {
   const { page, json, server, start } = await ownersTab("/board")
   await page.evaluate("window.isSamePage = true")

@@ -1,9 +1,9 @@
 // Every page, wide and narrow, light and dark. Set WORKGATE_SCREENSHOTS to a folder to keep a picture of each.
 import { join } from "node:path"
-import axe from "axe-core"
+import axeCore from "axe-core"
 import { expect, it } from "vitest"
 import { fillBusyProject } from "../support/busyProject.js"
-import { button, heading, useBrowser } from "../support/web.js"
+import { button, field, heading, useBrowser } from "../support/web.js"
 
 const { ownersTab } = useBrowser()
 
@@ -14,12 +14,14 @@ const views = [
 
 const inspect = async (page, name: string) => {
   await page.waitForFunction(() => document.querySelector("main") && !document.querySelector(".loading"))
-  await page.evaluate(axe.source)
+  await page.evaluate(axeCore.source)
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme })
     const folder = process.env.WORKGATE_SCREENSHOTS
     if (folder) await page.screenshot({ path: join(folder, `${name}-${colorScheme}.png`), fullPage: true })
-    const { violations } = await page.evaluate("axe.run()")
+    // Only the colours differ in the dark. Sending back the checks that passed would take longer than running them.
+    const options = { resultTypes: ["violations"], ...(colorScheme === "dark" && { runOnly: ["cat.color"] }) }
+    const violations = await page.evaluate(async (options) => (await axe.run(options)).violations, options)
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical")
     expect
       .soft(
@@ -61,7 +63,7 @@ it.each(views)(
 )
 
 it.each(views)(
-  "nor have empty pages, dialogs and the login ($name)",
+  "nor have empty pages, dialogs, errors and the login ($name)",
   async ({ name: view, ...options }) => {
     const { page, server } = await ownersTab("/", undefined, options)
     for (const name of ["home", "board", "list", "documents", "budget", "rituals"]) {
@@ -70,7 +72,16 @@ it.each(views)(
     }
     await button(page, "New issue").click()
     await inspect(page, `${view}-new-issue`)
+    await field(page, "Title").fill("A title")
+    await field(page, "Parent").fill("APP-404")
+    await button(page, "Create issue").click()
+    await page.getByRole("alert").waitFor()
+    await inspect(page, `${view}-refused`)
     await button(page, "Cancel").click()
+    server.child.kill("SIGKILL")
+    await page.getByRole("link", { name: "Issues" }).click()
+    await page.getByText("The connection is lost").waitFor()
+    await inspect(page, `${view}-offline`)
     await button(page, "Log out").click()
     await heading(page, "Log in").waitFor()
     await inspect(page, `${view}-login`)

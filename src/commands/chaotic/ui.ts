@@ -14,7 +14,13 @@ export const ui = streamingCommand({
   streams: false,
   endsOnSignal: true,
   run: (options) =>
-    Effect.flatMap(call("projects.get", {}), ({ id }) =>
-      showPage(`/?project=${id}`, { ...options, isLoginAskedFor: true })
+    call("projects.get", {}).pipe(
+      Effect.map(({ id }) => `/?project=${id}`),
+      // The page can choose a project, or make the first.
+      Effect.catchIf(
+        ({ code }) => code === "no_project" || code === "no_team",
+        () => Effect.succeed("/")
+      ),
+      Effect.flatMap((path) => showPage(path, { ...options, isLoginAskedFor: true }))
     )
 })

@@ -1,20 +1,35 @@
 import { Link } from "wouter-preact"
 import type { IssueDetail } from "../../schemas/chaotic/issues.js"
 import { issuePath } from "../../schemas/chaotic/pages.js"
+import { useRead } from "../tracker/queries.js"
 import { Panel } from "../ui/Page.js"
-import { useBlockerGraph } from "./blockerGraph.js"
-import { inColumns } from "./graphLayout.js"
+import { blockerGraph, inColumns } from "./blockerGraph.js"
 import { Mark } from "./marks.js"
 
-const box = { width: 170, height: 52 }
-const gap = { x: 44, y: 12 }
+const box = { width: 160, height: 52 }
+const gap = { x: 36, y: 12 }
+const arrowhead = 6
+
+interface Corner {
+  readonly left: number
+  readonly top: number
+}
+
+const curve = (from: Corner, to: Corner) => {
+  const [x1, x2] = [from.left + box.width, to.left - arrowhead]
+  const [y1, y2] = [from.top + box.height / 2, to.top + box.height / 2]
+  const bend = (x1 + x2) / 2
+  return `M${x1} ${y1}C${bend} ${y1} ${bend} ${y2} ${x2} ${y2}`
+}
 
 /** What blocks the issue, what blocks those in turn, and what it blocks. Each arrow leads to the work that must wait. */
 export const Blockers = ({ issue }: { readonly issue: IssueDetail }) => {
-  const { nodes, edges, isCut } = useBlockerGraph(issue)
-  if (edges.length === 0) return null
+  const isLinked = issue.relations.some(({ relation_type }) => relation_type.startsWith("block"))
+  const tree = useRead("insight.tree", isLinked ? { issue: issue.id } : undefined).data
+  if (!isLinked || tree === undefined) return null
 
-  const columns = inColumns(nodes, edges)
+  const { nodes, isCut } = blockerGraph(issue, tree)
+  const columns = inColumns(nodes)
   const tallest = Math.max(...columns.map(({ length }) => length))
   const placed = columns.flatMap((column, across) =>
     column.map((node, down) => ({
@@ -24,18 +39,11 @@ export const Blockers = ({ issue }: { readonly issue: IssueDetail }) => {
     }))
   )
   const size = { width: columns.length * (box.width + gap.x) - gap.x, height: tallest * (box.height + gap.y) - gap.y }
-  const arrows = edges.flatMap((edge) => {
-    const [from, to] = [edge.from, edge.to].map((id) => placed.find((node) => node.id === id))
-    if (!from || !to) return []
-    const [x1, y1, x2, y2] = [from.left + box.width, from.top + box.height / 2, to.left - 6, to.top + box.height / 2]
-    const bend = (x1 + x2) / 2
-    return [
-      {
-        says: `${from.identifier} blocks ${to.identifier}`,
-        path: `M${x1} ${y1}C${bend} ${y1} ${bend} ${y2} ${x2} ${y2}`
-      }
-    ]
-  })
+  const arrows = placed.flatMap((to) =>
+    placed
+      .filter(({ identifier }) => to.blocked_by.includes(identifier))
+      .map((from) => ({ says: `${from.identifier} blocks ${to.identifier}`, path: curve(from, to) }))
+  )
 
   return (
     <Panel title="Blockers">
@@ -49,13 +57,13 @@ export const Blockers = ({ issue }: { readonly issue: IssueDetail }) => {
               <path key={says} class="edge" d={path} marker-end="url(#arrowhead)" />
             ))}
           </svg>
-          {placed.map(({ id, identifier, title, status, left, top }) => (
+          {placed.map(({ identifier, title, status, left, top }) => (
             <Link
-              key={id}
+              key={identifier}
               class="node"
               href={issuePath(identifier)}
-              title={title}
-              aria-current={id === issue.id ? "page" : undefined}
+              title={title ?? undefined}
+              aria-current={identifier === issue.identifier ? "page" : undefined}
               style={{ left, top, ...box }}
             >
               <span class="row">
@@ -67,7 +75,7 @@ export const Blockers = ({ issue }: { readonly issue: IssueDetail }) => {
           ))}
         </div>
       </div>
-      {isCut && <p class="quiet padded">There are more blockers than this picture can hold.</p>}
+      {isCut && <p class="quiet padded">Only the nearest issues are drawn.</p>}
     </Panel>
   )
 }
