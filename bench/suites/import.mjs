@@ -1,46 +1,16 @@
 // Importing a beads file: at two sizes, again with nothing changed, and beside beads itself.
 import { once } from "node:events"
-import { appendFileSync, statSync } from "node:fs"
-import { join } from "node:path"
-import * as Arr from "effect/Array"
+import { statSync } from "node:fs"
+import { sampleFile } from "../support/beadsFile.mjs"
 import { findPeer } from "../support/peers.mjs"
 import { peakMegabytes, run, scratchFolder, start } from "../support/processes.mjs"
 import { figure, judged, printTable } from "../support/report.mjs"
-import { sampleIssues } from "../support/sampleIssues.mjs"
 import { localTracker } from "../support/tracker.mjs"
 
 const sizes = [10_000, 100_000]
 
 /** beads is stopped once it has taken this many times as long as we did. */
 const patience = 12
-
-const statuses = { backlog: "open", todo: "open", in_review: "in_progress", done: "closed", canceled: "closed" }
-const priorities = ["urgent", "high", "medium", "low", "no_priority"]
-
-const asBeads = ({ number, blocker, comments, status, priority, ...fields }) => {
-  const id = `bd-${number}`
-  const created_at = new Date(Date.UTC(2025, 0, 1, 0, number)).toISOString()
-  return {
-    id,
-    ...fields,
-    status: statuses[status],
-    priority: priorities.indexOf(priority),
-    created_by: `person-${number % 20}`,
-    created_at,
-    updated_at: created_at,
-    closed_at: statuses[status] === "closed" ? created_at : undefined,
-    dependencies: blocker && [{ issue_id: id, depends_on_id: `bd-${blocker}`, type: "blocks", created_at }],
-    comments: comments.map((text, n) => ({ issue_id: id, author: `person-${n}`, text, created_at }))
-  }
-}
-
-const sampleFile = (count) => {
-  const path = join(scratchFolder(), "issues.jsonl")
-  for (const issues of Arr.chunksOf(sampleIssues(count), 10_000)) {
-    appendFileSync(path, issues.map((issue) => `${JSON.stringify(asBeads(issue))}\n`).join(""))
-  }
-  return path
-}
 
 const timed = async (action) => {
   const began = performance.now()
