@@ -84,7 +84,7 @@ describe.skipIf(!origin || !database)("the database of a running original (WORKG
         ["", "/comments", "/relations", "/activities"].map((part) => `/issues/${id}${part}`)
       ),
       ...["", "/comments", "/revisions"].map((part) => `/documents/${document.id}${part}`),
-      ...[`/sprints/${sprint.id}/transactions`, `/rituals/issue/${two.id}/status`]
+      ...[`/sprints/${sprint.id}/transactions`, `/rituals/issue/${two.id}/pending`]
     ]) {
       const theirs = await ada(`GET ${path}`)
       expect.soft(theirs, path).not.toHaveProperty("refused")
