@@ -10,7 +10,7 @@ import { localTracker } from "../support/tracker.mjs"
 const sizes = [10_000, 100_000]
 
 /** beads is stopped once it has taken this many times as long as we did. */
-const patience = 12
+const patience = 11
 
 const timed = async (action) => {
   const began = performance.now()

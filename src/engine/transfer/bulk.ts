@@ -8,6 +8,9 @@ import type { Db } from "../Tx.js"
 export type Cell = string | number | null
 export type Row = Record<string, Cell>
 
+/** SQLite never waits, so in a long job nothing else would let a signal or a timer through. */
+export const letEventsIn = Effect.promise(() => setImmediate())
+
 const rowsPerStatement = 200
 
 /** Inserts rows that all have the same columns. `rest` follows the values, as an `on conflict` clause does. */
@@ -40,8 +43,7 @@ export const indexAll = Effect.fnUntraced(function* (db: Db, ids: ReadonlyArray<
   for (const chunk of Arr.chunksOf(ids, 1000)) {
     const issues = yield* db.sql<Parameters<typeof searchBody>[0]>`
       select seq, identifier, source_id, title, description from issues where ${among(db, "id", chunk)} order by seq`
-    // SQLite never waits, so nothing else would let a signal or a timer through.
-    yield* Effect.promise(() => setImmediate())
+    yield* letEventsIn
     if (!areNew) for (const { seq } of issues) yield* db.sql`delete from issue_search where rowid = ${seq}`
     yield* insertAll(
       db,

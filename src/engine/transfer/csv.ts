@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import type { Project } from "../../schemas/chaotic/projects.js"
 import { among } from "../rows.js"
 import type { Db } from "../Tx.js"
-import type { Row } from "./bulk.js"
+import { letEventsIn, type Row } from "./bulk.js"
 
 // A cell that a spreadsheet would run as a formula gets an apostrophe, and the byte order mark tells it of UTF-8.
 const options = { escape_formulas: true, record_delimiter: "\r\n", quoted_match: /[\n\r;\t]/ }
@@ -53,6 +53,7 @@ export const exportCsv = Effect.fnUntraced(function* <E>(
         "i.id",
         page.map(({ id }) => id)
       )} order by i.number`
+    yield* letEventsIn
     yield* write(stringify(rows.map(Object.values), options))
   }
 })

@@ -21,12 +21,16 @@ export const forEachPiece = <A, E>(pieces: AsyncGenerator<A>, use: (piece: A) =>
     }
   }).pipe(Effect.ensuring(Effect.promise(() => pieces.return(undefined))))
 
-/** A UTF-8 file's text, without its byte order mark. */
+/** A UTF-8 file's text, without its byte order mark, and with `\n` for every kind of line end. */
 export async function* textOf(path: string) {
   const decoder = new TextDecoder("utf-8", { fatal: true })
   try {
-    for await (const bytes of createReadStream(path, { highWaterMark: 256 * 1024 }))
-      yield decoder.decode(bytes, { stream: true })
+    let isAfterReturn = false
+    for await (const bytes of createReadStream(path, { highWaterMark: 256 * 1024 })) {
+      const text = decoder.decode(bytes, { stream: true })
+      yield text.slice(Number(isAfterReturn && text.startsWith("\n"))).replace(/\r\n?/g, "\n")
+      isAfterReturn = text.endsWith("\r")
+    }
     yield decoder.decode()
   } catch (cause) {
     const { code, message } = cause as NodeJS.ErrnoException

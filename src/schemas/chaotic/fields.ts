@@ -44,8 +44,13 @@ export const whole = (min: number, max = 2 ** 31 - 1) =>
 /** The form of every stored time: UTC with six fraction digits, so that text order is time order. */
 export const timestamp = (millis: number) => new Date(millis).toISOString().replace("Z", "000Z")
 
+/** A UTC time on a day that every month has. An import reads millions, and these need no calendar. */
+const plainTime = /^(\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)(?:\.(\d{1,6}))?Z$/
+
 /** An ISO 8601 date or time in the stored form. No zone means UTC, and no time means midnight. */
 export const normalTime = (text: string): string | undefined => {
+  const plain = plainTime.exec(text)
+  if (plain) return `${plain[1]}.${(plain[2] ?? "").padEnd(6, "0")}Z`
   const [, day, time = "00:00", fraction = "", zone = "Z"] =
     /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?)(?:\.(\d{1,9}))?(Z|[+-]\d\d:?\d\d)?)?$/i.exec(text) ?? []
   const millis = Date.parse(`${day}T${time}${zone}`)

@@ -53,7 +53,7 @@ export const exportCommand = streamingCommand({
         return yield* new UsageError({ message, hint: "Run: chaotic export --all -o FILE" })
       }
       const what = all ? "store" : (format ?? (/\.csv$/i.test(file ?? "") ? "csv" : "jsonl"))
-      const transfer = yield* openTarget(target)
+      const transfer = yield* openTarget(target, all)
       if (file === undefined) {
         yield* Effect.catchTag(transfer.exportTo({ what, project }, yield* toStdout), "ReaderLeft", () => Effect.void)
         return 0

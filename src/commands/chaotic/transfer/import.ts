@@ -88,7 +88,11 @@ export const importCommand = command({
       const options = { from, mappings, dates, onProgress: progress("Reading") }
       const { format, file, isWholeStore, remarks } = yield* prepareImport(yield* rereadable(path), options)
       progress("Importing")()
-      const transfer = yield* openTarget(target, isWholeStore ? (dryRun ? "in memory" : "if missing") : "never")
+      const transfer = yield* openTarget(
+        target,
+        isWholeStore,
+        isWholeStore ? (dryRun ? "in memory" : "if missing") : "never"
+      )
       const report = yield* transfer.importFile(file, { project, dryRun, onProgress: progress("Importing") })
       return {
         ...report,

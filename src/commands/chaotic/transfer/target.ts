@@ -2,12 +2,14 @@ import { existsSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import type { StoreLocation } from "../../../engine/store/open.js"
 import { inMemory } from "../../../engine/store/sqlite.js"
+import { Refused } from "../../../schemas/chaotic/errors.js"
 import type { LocalSession } from "../../../schemas/chaotic/session.js"
 import { noTracker } from "../../../services/chaotic/connect.js"
 import { selectTracker } from "../../../services/chaotic/settings/selection.js"
 import { openTransfer } from "../../../services/chaotic/transfer/Transfer.js"
+import { Host } from "../../../services/Host.js"
 import { Flag } from "../../kernel/Param.js"
-import { type StoreFlags, storeToServe } from "../serve.js"
+import { localStorePath, type StoreFlags, storeToServe } from "../serve.js"
 import { projectFlag } from "../shared.js"
 
 export const targetFlags = {
@@ -24,13 +26,29 @@ const openStore = (location: StoreLocation, session: LocalSession, creation: Cre
   return openTransfer(isImagined ? { path: inMemory } : location, session, creation !== "never")
 }
 
-/** The tracker in use, or the store that the flags name. */
-export const openTarget = Effect.fnUntraced(function* (flags: StoreFlags, creation: Creation = "never") {
-  const selection = yield* selectTracker()
-  if (flags.store !== undefined || flags.databaseUrl || (creation !== "never" && selection.kind === "none")) {
-    return yield* openStore(yield* storeToServe(flags), { asOwner: true, soleProject: true }, creation)
-  }
+const notThroughServer = Effect.fnUntraced(function* (reason: string) {
+  return yield* new Refused({
+    code: "unsupported",
+    message: `A whole store does not move through a server, and one is in use here because ${reason}.`,
+    hint: `Run this where the store is, and add --store ${yield* localStorePath(undefined)} or --database-url URL.`
+  })
+})
+
+/** The tracker in use, or the store that the flags name, where the caller is whoever `CHAOTIC_STORE` would make them. */
+export const openTarget = Effect.fnUntraced(function* (
+  flags: StoreFlags,
+  isWholeStore: boolean,
+  creation: Creation = "never"
+) {
+  const host = yield* Host
+  const named = flags.store !== undefined || flags.databaseUrl ? yield* storeToServe(flags) : undefined
+  if (named && !("path" in named)) return yield* openStore(named, { asOwner: true, soleProject: true }, creation)
+  const env = named ? { ...host.env, CHAOTIC_STORE: named.path } : host.env
+  const selection = yield* Effect.provideService(selectTracker(), Host, { ...host, env })
   if (selection.kind === "local") return yield* openStore({ path: selection.store }, selection.session, creation)
+  if (selection.kind === "server" && isWholeStore) return yield* notThroughServer(selection.reason)
+  if (creation !== "never")
+    return yield* openStore({ path: yield* localStorePath(undefined) }, { asOwner: true }, creation)
   if (selection.kind === "none") return yield* noTracker()
   const { withServer } = yield* Effect.promise(() => import("../../../services/chaotic/openServer.js"))
   const { remoteTransfer } = yield* Effect.promise(() => import("../../../services/chaotic/transfer/remote.js"))

@@ -13,8 +13,6 @@ export interface Incoming {
   readonly cells: Row
 }
 
-const storedTime = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{6}Z$/
-
 const readerOf = (table: Table, { name, type, isRequired, fallback }: Column) => {
   const check = columnChecks[`${table.name}.${name}`]
   const isTime = /_(at|date)$/.test(name)
@@ -31,7 +29,7 @@ const readerOf = (table: Table, { name, type, isRequired, fallback }: Column) =>
     }
     if (typeof value !== "string" || value.includes("\0")) throw refuse("must be text with no NUL character")
     if (value.length > maxTextBytes) throw refuse(`is over the ${inMegabytes(maxTextBytes)} limit for text`)
-    const text = isTime && !storedTime.test(value) ? normalTime(value) : value
+    const text = isTime ? normalTime(value) : value
     if (text === undefined) throw refuse("must be a time such as 2027-03-01T09:00:00Z")
     const fault = check?.(text)
     if (fault) throw refuse(fault)

@@ -4,7 +4,7 @@ import { Unavailable } from "../../../schemas/chaotic/errors.js"
 import type { Project } from "../../../schemas/chaotic/projects.js"
 import { among } from "../../rows.js"
 import type { Db } from "../../Tx.js"
-import type { Cell, Row } from "../bulk.js"
+import { type Cell, letEventsIn, type Row } from "../bulk.js"
 import {
   looseReferences,
   referencesInEvents,
@@ -150,6 +150,7 @@ export const forEachPage = Effect.fnUntraced(function* <E>(
     yield* use(rows)
     const last = rows[rowsPerPage - 1]
     if (last === undefined) return
+    yield* letEventsIn
     after = sql`(${order}) > ${sql.in(table.order.map((column) => last[column] ?? null))}`
   }
 })

@@ -126,7 +126,7 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks) => {
       setAside("title", fullTitle, `The title has over ${Transfer.maxTitleCharacters} characters`)
       title = `${[...title].slice(0, Transfer.maxTitleCharacters - 1).join("")}…`
     }
-    const points = draft.estimate?.trim() ?? ""
+    const points = draft.estimate?.normalize("NFKC").trim() ?? ""
     const fits = /^\d{1,3}([.,]0{1,2})?$/.test(points) && Number.parseInt(points, 10) <= Transfer.maxEstimate
     if (points && !fits)
       setAside("estimate", points, `The estimate is not a whole number up to ${Transfer.maxEstimate}`)

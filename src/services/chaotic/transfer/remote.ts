@@ -28,7 +28,7 @@ export const remoteTransfer = Effect.fnUntraced(function* (url: string, { creden
         : new Refused({
             code: "unsupported",
             message: `Importing and exporting need a workgate server, which ${shownUrl(url)} is not.`,
-            hint: "To move the original's installation, run this on its machine: chaotic import ~/.chaotic/data/chaotic.db"
+            hint: "To move the original's installation, run chaotic import on its chaotic.db, on its machine."
           })
 
   const send = Effect.fnUntraced(function* (request: HttpClientRequest.HttpClientRequest) {

@@ -187,6 +187,7 @@ describe("tables", () => {
   it.each([
     ["a byte order mark", `\uFEFF${csv(linear)}`],
     ["CRLF", csv(linear).replaceAll("\n", "\r\n")],
+    ["CR", csv(linear).replaceAll("\n", "\r")],
     ["semicolons", csv(linear, ";")],
     ["tabs", csv(linear, "\t")],
     ["another header case", csv([linear[0].map((name) => name.toUpperCase()), ...linear.slice(1)])],

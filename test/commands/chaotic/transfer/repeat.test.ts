@@ -96,7 +96,7 @@ it("imports and exports on our server, and says why an agent cannot import", asy
   const big = Array.from({ length: 3 }, (_, n) => ({
     id: `b-${n}`,
     title: `Big ${n}`,
-    notes: " ".repeat(10),
+
     comments: [{ text: "é".repeat(2_000_000) }]
   }))
   expect(await load(jsonLines(...big))).toMatchObject({ created: 3 })
@@ -104,10 +104,10 @@ it("imports and exports on our server, and says why an agent cannot import", asy
   expect((await run("export")).stdout).toBe((await host.run(["export", "--store", host.store])).stdout)
   expect((await run("export --format csv")).stdout).toMatch(/^\uFEFFID,Title/)
   expect((await run("import input --json", asAgent("bot"))).json.error).toBe("Only an admin of the team can import.")
-  expect((await run("export --all -o all.jsonl --json")).json.code).toBe("forbidden")
+  expect((await run("export --all -o all.jsonl --json")).json.hint).toContain("--store")
   await host.json(["export", "--all", "-o", "all.jsonl", "--store", host.store])
   write("all.jsonl", readFileSync(join(host.cwd, "all.jsonl")))
-  expect((await run("import all.jsonl --json")).json.code).toBe("forbidden")
+  expect((await run("import all.jsonl --json")).json.hint).toContain("--store")
 })
 
 it("writes CSV that no spreadsheet runs, and that imports again", async () => {

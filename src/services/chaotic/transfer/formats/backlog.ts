@@ -19,8 +19,7 @@ interface Task {
 const readTask = async (root: string, file: string): Promise<Task | undefined> => {
   let text = ""
   for await (const piece of textOf(join(root, file))) text += piece
-  const [, frontMatter, body = ""] =
-    /^\s*---\s*?\n(.*?\n)---[ \t]*(?:\n|$)(.*)/s.exec(text.replaceAll("\r\n", "\n")) ?? []
+  const [, frontMatter, body = ""] = /^\s*---\s*?\n(.*?\n)---[ \t]*(?:\n|$)(.*)/s.exec(text) ?? []
   if (frontMatter === undefined) return undefined
   // `assignee: @name` is not YAML, but Backlog.md reads it. The failsafe schema keeps an id such as 4.10 as text.
   const quoted = frontMatter.replace(/^(?:assignee|reporter):.*(?:\n\s*- .*)*/gm, (field) =>

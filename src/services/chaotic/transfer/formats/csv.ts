@@ -30,7 +30,7 @@ const cellsIn = (line: string, delimiter: string): ReadonlyArray<string> => {
 export const findLayout = (start: string, vocabulary: Vocabulary): Layout | undefined => {
   const candidates = start.split("\n", linesSearched).flatMap((text, index) =>
     delimiters.map((delimiter) => {
-      const header = cellsIn(text.replace(/\r$/, ""), delimiter)
+      const header = cellsIn(text, delimiter)
       const fields = header.map((name) => vocabulary.meaning("column", name))
       const essential = fields.findLastIndex((field) => field === "id" || field === "title" || field === "status")
       const score = fields.includes("title") ? new Set(fields.filter(Boolean)).size : 0
@@ -50,7 +50,7 @@ export const findLayout = (start: string, vocabulary: Vocabulary): Layout | unde
 async function* textBelow(path: string, headerLine: number) {
   for await (const { first, lines } of linesOf(path)) {
     const below = lines.slice(Math.max(0, headerLine + 1 - first))
-    if (below.length > 0) yield `${below.join("\n")}\n`.replaceAll("\r\n", "\n")
+    if (below.length > 0) yield `${below.join("\n")}\n`
   }
 }
 
