@@ -49,12 +49,14 @@ const carryNumbersOver = (live: Database.Database, draft: Database.Database) => 
     insert into counters (team_id, name, value) select id, @name, @value from teams where id = @team_id
     on conflict (team_id, name) do update set value = max(value, excluded.value)`)
   for (const counter of live.prepare("select team_id, name, value from counters").all()) raise.run(counter)
-  const cursor = live.prepare("select coalesce(max(seq), 0) from events").pluck().get()
-  draft
-    .prepare(
-      `insert or ignore into events (seq, id, activity_type, created_at, team_id) values (?, ?, 'restored', ?, '')`
-    )
-    .run(cursor, uuid(), timestamp(Date.now()))
+  // A row of no team holds each log's place.
+  const markers = { events: { id: uuid(), activity_type: "restored" }, notices: { frame: "{}" } }
+  for (const [table, marker] of Object.entries(markers)) {
+    const seq = live.prepare(`select coalesce(max(seq), 0) from ${table}`).pluck().get()
+    const row = { ...marker, seq, team_id: "", created_at: timestamp(Date.now()) }
+    const columns = Object.keys(row)
+    draft.prepare(`insert or ignore into ${table} (${columns}) values (@${columns.join(", @")})`).run(row)
+  }
 }
 
 /** Writes the draft's pages over the store's in one transaction, which every open connection sees as a commit. */

@@ -26,7 +26,7 @@ export async function* textOf(path: string) {
   const decoder = new TextDecoder("utf-8", { fatal: true })
   try {
     let isAfterReturn = false
-    for await (const bytes of createReadStream(path, { highWaterMark: 256 * 1024 })) {
+    for await (const bytes of createReadStream(path)) {
       const text = decoder.decode(bytes, { stream: true })
       yield text.slice(Number(isAfterReturn && text.startsWith("\n"))).replace(/\r\n?/g, "\n")
       isAfterReturn = text.endsWith("\r")

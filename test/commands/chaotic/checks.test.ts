@@ -68,6 +68,14 @@ describe("a checked ritual", () => {
     await json(verify)
   })
 
+  it("is not trusted by being imported", async () => {
+    const { json, cwd } = await checked("touch ran")
+    await json("export -o project.jsonl")
+    const other = await initialised()
+    await other.json(["import", join(cwd, "project.jsonl")], atTerminal)
+    expect((await other.run("issue close APP-1 --yes --json")).json.code).toBe("untrusted_command")
+  })
+
   it("does not extend trust to a command that someone else set", async () => {
     const { run, json, forget } = await checked("true", "--container", "image")
     forget()

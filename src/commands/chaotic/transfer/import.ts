@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs"
 import { resolve } from "node:path"
+import { setFlagsFromString } from "node:v8"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
@@ -84,6 +85,8 @@ export const importCommand = command({
   },
   run: ({ path, from, mappings, dates, dryRun, project, ...target }) =>
     Effect.gen(function* () {
+      // By default V8 lets garbage grow to three times what is live, which for a large file is hundreds of megabytes.
+      setFlagsFromString("--heap-growing-percent=40")
       const progress = yield* showProgress
       const options = { from, mappings, dates, onProgress: progress("Reading") }
       const { format, file, isWholeStore, remarks } = yield* prepareImport(yield* rereadable(path), options)

@@ -61,7 +61,7 @@ export const tableRules: Readonly<Record<string, TableRule>> = {
 export const tablesLeftOut: ReadonlyArray<readonly [RegExp, string]> = [
   [/^workgate_format$/, "describes the store and not its contents"],
   [/^issue_search/, "is rebuilt from the issues"],
-  [/^(replies|login_attempts|login_links)$/, "is short-lived"],
+  [/^(replies|notices|login_attempts|login_links)$/, "is short-lived"],
   [/^imported_rows$/, "is about the exports that this one store has read"]
 ]
 
