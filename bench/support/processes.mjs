@@ -79,3 +79,14 @@ export const peakMegabytes = (invocation) => {
   run({ ...invocation, argv: ["sh", "-c", '"$@"; exit $?', "sh", node, "--require", probe, ...args] })
   return (Number(readFileSync(`${probe}.kb`, "utf8")) * 1024) / 1e6
 }
+
+/** The time of each of a series of calls, in milliseconds. */
+export const timeCalls = async (send, { rounds, warmUps }) => {
+  const times = []
+  for (let round = 0; round < warmUps + rounds; round++) {
+    const began = performance.now()
+    await send(round)
+    if (round >= warmUps) times.push(performance.now() - began)
+  }
+  return times
+}
