@@ -27,7 +27,7 @@ const idlePercent = async ({ pid }) => {
 }
 
 export default async () => {
-  const local = await localTracker(1000)
+  const local = localTracker(1000)
   // A third process writes, which is the longest way round for the server too.
   const writer = ManagedRuntime.make(layerEmbedded({ path: local.store }))
   const rows = []

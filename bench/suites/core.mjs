@@ -7,8 +7,8 @@ import { coreCommands, localTracker, servedTracker } from "../support/tracker.mj
 
 export default async () => {
   const originalCli = findOriginalCli()
-  const local = await localTracker(10_000)
-  const remote = await servedTracker(await localTracker(10_000))
+  const local = localTracker(10_000)
+  const remote = await servedTracker(localTracker(10_000))
   const node = bareNode()
   const [ours, theirs] = [coreCommands(100, rareWord(77)), coreCommands(200, rareWord(77))]
 

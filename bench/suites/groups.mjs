@@ -3,7 +3,12 @@ import { bareNode, race, run } from "../support/processes.mjs"
 import { figure, judged, printTable } from "../support/report.mjs"
 import { localTracker, servedTracker } from "../support/tracker.mjs"
 
-const preparation = ["doc create Plan", "epic create Launch", "ritual create tests Tested --trigger ticket_close", "template install rigor"]
+const preparation = [
+  "doc create Plan",
+  "epic create Launch",
+  "ritual create tests Tested --trigger ticket_close",
+  "template install rigor"
+]
 
 /** `#` is the round's number. */
 const commands = [
@@ -38,7 +43,7 @@ const commands = [
 
 export default async () => {
   const node = bareNode()
-  const local = await localTracker(10_000)
+  const local = localTracker(10_000)
   const remote = await servedTracker(local)
   for (const line of preparation) run(remote.chaotic(...line.split(" ")))
   const rows = commands.map((line) => {

@@ -1,9 +1,9 @@
 // Importing a beads file: at two sizes, again with nothing changed, and beside beads itself.
 import { once } from "node:events"
 import { statSync } from "node:fs"
+import { findBeads, newBeadsProject } from "../support/beads.mjs"
 import { sampleFile } from "../support/beadsFile.mjs"
-import { findPeer } from "../support/peers.mjs"
-import { peakMegabytes, run, scratchFolder, start } from "../support/processes.mjs"
+import { peakMegabytes, run, start } from "../support/processes.mjs"
 import { figure, judged, printTable } from "../support/report.mjs"
 import { localTracker } from "../support/tracker.mjs"
 
@@ -19,8 +19,7 @@ const timed = async (action) => {
 }
 
 const importWithBeads = async (bd, file, limitSeconds) => {
-  const place = { cwd: scratchFolder(), env: { BD_DISABLE_METRICS: "1", DO_NOT_TRACK: "1" } }
-  run({ ...place, argv: [bd, "init", "--prefix", "bd", "--non-interactive", "--skip-agents", "--skip-hooks"] })
+  const place = newBeadsProject(bd)
   const child = start({ ...place, argv: [bd, "import", file] })
   child.stdout.resume()
   child.stderr.resume()
@@ -32,12 +31,12 @@ const importWithBeads = async (bd, file, limitSeconds) => {
 }
 
 export default async () => {
-  const bd = findPeer("beads", "WORKGATE_TEST_BEADS", "bd", /^bd version/)
+  const bd = findBeads()
   const rows = []
   let previous
   for (const count of sizes) {
     const file = sampleFile(count)
-    const tracker = await localTracker(0)
+    const tracker = localTracker(0)
     const importing = tracker.chaotic("import", file, "--json")
     const { result: megabytes, seconds } = await timed(() => peakMegabytes(importing))
     const again = await timed(() => JSON.parse(run(importing)))

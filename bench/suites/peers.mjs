@@ -1,7 +1,8 @@
 // The core commands beside beads and Backlog.md, each holding the same 1,000 issues.
 import { writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { beadsFile, findBeads, newBeadsProject } from "../support/beads.mjs"
+import { findBeads, newBeadsProject } from "../support/beads.mjs"
+import { sampleFile } from "../support/beadsFile.mjs"
 import { findPeer } from "../support/peers.mjs"
 import { race, run, scratchFolder } from "../support/processes.mjs"
 import { figure, judged, printTable } from "../support/report.mjs"
@@ -13,11 +14,13 @@ const search = rareWord(77)
 const comment = "Reproduced on staging"
 
 /** Issues that every tracker lets one start and close. */
-const startable = [...sampleIssues(count)].filter(({ status, blocker }) => status === "todo" && !blocker).map(({ number }) => number)
+const startable = [...sampleIssues(count)]
+  .filter(({ status, blocker }) => status === "todo" && !blocker)
+  .map(({ number }) => number)
 
 const withBeads = (bd) => {
   const place = newBeadsProject(bd)
-  run({ ...place, argv: [bd, "import", beadsFile(count)] })
+  run({ ...place, argv: [bd, "import", sampleFile(count)] })
   const words = (id) => ({
     ready: ["ready", "--limit", "20"],
     list: ["list", "--limit", "50"],
@@ -69,7 +72,7 @@ const withBacklog = (backlog) => {
 export default async () => {
   const [bd, backlog] = [findBeads(), findPeer("Backlog.md", "WORKGATE_TEST_BACKLOG", "backlog")]
   if (!bd && !backlog) return
-  const local = await localTracker(count)
+  const local = localTracker(count)
   const peers = [
     { label: "beads", invoke: bd && withBeads(bd), atLeast: 2 },
     { label: "Backlog.md", invoke: backlog && withBacklog(backlog), atLeast: 6 }

@@ -34,25 +34,48 @@ const text = { title: "Measured issue", content: "Reproduced on staging" }
 
 /** Each core command as an operation, and as an MCP tool. */
 const calls = {
-  ready: () => [["issues.ready", { limit: 20 }], ["issue_ready", {}]],
-  list: () => [["issues.list", { limit: 50 }], ["issue_list", {}]],
-  show: (n) => [["issues.show", { issue: issue(n) }], ["issue_view", { identifier: issue(n) }]],
-  search: () => [["issues.list", { search, all_projects: true }], ["issue_list", { search }]],
-  create: () => [["issues.create", { title: text.title }], ["issue_create", { title: text.title }]],
-  start: (n) => [["issues.claim", { issue: issue(n) }], ["issue_start", { identifier: issue(n) }]],
+  ready: () => [
+    ["issues.ready", { limit: 20 }],
+    ["issue_ready", {}]
+  ],
+  list: () => [
+    ["issues.list", { limit: 50 }],
+    ["issue_list", {}]
+  ],
+  show: (n) => [
+    ["issues.show", { issue: issue(n) }],
+    ["issue_view", { identifier: issue(n) }]
+  ],
+  search: () => [
+    ["issues.list", { search, all_projects: true }],
+    ["issue_list", { search }]
+  ],
+  create: () => [
+    ["issues.create", { title: text.title }],
+    ["issue_create", { title: text.title }]
+  ],
+  start: (n) => [
+    ["issues.claim", { issue: issue(n) }],
+    ["issue_start", { identifier: issue(n) }]
+  ],
   comment: (n) => [
     ["comments.create", { issue: issue(n), content: text.content }],
     ["issue_comment", { identifier: issue(n), content: text.content }]
   ],
-  close: (n) => [["issues.move", { issue: issue(n), status: "done" }], ["issue_close", { identifier: issue(n) }]]
+  close: (n) => [
+    ["issues.move", { issue: issue(n), status: "done" }],
+    ["issue_close", { identifier: issue(n) }]
+  ]
 }
 
 const agent = new Agent({ keepAlive: true })
 
 const post = ({ url, key }, [name, input]) =>
   new Promise((settle, reject) => {
-    request(`${url}/api/ops/${name}`, { method: "POST", agent, headers: { authorization: `Bearer ${key}` } }, (response) =>
-      json(response).then(response.statusCode === 200 ? settle : reject)
+    request(
+      `${url}/api/ops/${name}`,
+      { method: "POST", agent, headers: { authorization: `Bearer ${key}` } },
+      (response) => json(response).then(response.statusCode === 200 ? settle : reject)
     ).end(JSON.stringify({ input, session: { project: "APP" } }))
   })
 
@@ -84,18 +107,36 @@ const row = (what, times, growth = figure(times.at(-1) / times[0], "×")) => ({
 
 export default async () => {
   const trackers = []
-  for (const size of sizes) trackers.push(await localTracker(size))
+  for (const size of sizes) trackers.push(localTracker(size))
   const atEachSize = (words, options) =>
-    Object.values(race({ ...trackers.map((tracker) => (round) => tracker.chaotic(...words(round), "--json")) }, options))
+    Object.values(
+      race({ ...trackers.map((tracker) => (round) => tracker.chaotic(...words(round), "--json")) }, options)
+    )
 
   const core = Object.entries(coreCommands(1, search)).map(([name, words]) => {
     const times = atEachSize(words)
     return row(name, times, judged(`${name} at 100,000 issues`, times.at(-1) / times[0], "×", { atMost: 1.25 }))
   })
   printTable("Core commands, embedded", core)
-  printTable("Other commands", otherCommands.map((line) => row(line, atEachSize(() => line.split(" "), { rounds: 5 }))))
+  printTable(
+    "Other commands",
+    otherCommands.map((line) =>
+      row(
+        line,
+        atEachSize(() => line.split(" "), { rounds: 5 })
+      )
+    )
+  )
 
   const perCall = []
   for (const tracker of trackers) perCall.push(await throughEachInterface(tracker))
-  printTable("One call, p50", Object.keys(perCall[0]).map((what) => row(what, perCall.map((times) => times[what]))))
+  printTable(
+    "One call, p50",
+    Object.keys(perCall[0]).map((what) =>
+      row(
+        what,
+        perCall.map((times) => times[what])
+      )
+    )
+  )
 }

@@ -1,7 +1,6 @@
 // What a browser fetches on its first visit, and how long the board takes to open at 100 and at 100,000 issues.
 import { chromiumPath, launchChromium } from "../../test/support/chromium.mjs"
-import { sampleFile } from "../support/beadsFile.mjs"
-import { firstOutput, run, start } from "../support/processes.mjs"
+import { firstOutput, start } from "../support/processes.mjs"
 import { figure, judged, median, printTable, skipped } from "../support/report.mjs"
 import { localTracker } from "../support/tracker.mjs"
 
@@ -10,9 +9,7 @@ const warmUps = 2
 
 /** A logged-in tab on a tracker with this many issues. */
 const visit = async (browser, count) => {
-  const { chaotic } = await localTracker(0)
-  run(chaotic("import", sampleFile(count, { ownStatuses: true })))
-  const server = start(chaotic("serve", "--port", "0", "--json"))
+  const server = start(localTracker(count).chaotic("serve", "--port", "0", "--json"))
   server.stderr.resume()
   const { url, login_url } = JSON.parse(await firstOutput(server.stdout))
   const page = await browser.newPage()

@@ -5,7 +5,9 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 export const connectMcp = async (tracker) => {
   const { argv, cwd, env } = tracker.chaotic("mcp")
   const client = new Client({ name: "bench", version: "1" })
-  await client.connect(new StdioClientTransport({ command: argv[0], args: argv.slice(1), cwd, env: { HOME: cwd, ...env } }))
+  await client.connect(
+    new StdioClientTransport({ command: argv[0], args: argv.slice(1), cwd, env: { HOME: cwd, ...env } })
+  )
   return {
     call: async (name, input) => {
       const { content, isError } = await client.callTool({ name, arguments: input })

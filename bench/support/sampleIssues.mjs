@@ -8,7 +8,7 @@ empty stale slow missing invalid nested concurrent expired partial large the a o
   /\s+/
 )
 
-export const labelNames = ["bug", "backend", "frontend", "infra", "security", "docs", "perf", "ux"]
+const labelNames = ["bug", "backend", "frontend", "infra", "security", "docs", "perf", "ux"]
 
 /** A word that only the issue of this number holds, for selective searches. */
 export const rareWord = (number) => `ref${(number * 2_654_435_761).toString(36)}`

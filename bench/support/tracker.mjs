@@ -1,22 +1,7 @@
 import { mkdirSync } from "node:fs"
 import { join } from "node:path"
-import * as Effect from "effect/Effect"
-import { openEngine, trackerOver } from "../../dist/lib/chaotic.js"
+import { sampleFile } from "./beadsFile.mjs"
 import { built, firstOutput, run, scratchFolder, start } from "./processes.mjs"
-import { labelNames, sampleIssues } from "./sampleIssues.mjs"
-
-const fill = (path, count) =>
-  Effect.gen(function* () {
-    const engine = yield* openEngine({ path })
-    // Loading the sample is not what is measured, so it need not wait for the disk.
-    yield* engine.store.driver.sql`pragma synchronous = off`
-    const { call } = trackerOver(engine, { asOwner: true, soleProject: true })
-    for (const name of labelNames) yield* call("labels.create", { name })
-    for (const { number, blocker, comments, ...fields } of sampleIssues(count)) {
-      yield* call("issues.create", { ...fields, blocked_by: blocker ? [`APP-${blocker}`] : [] })
-      for (const content of comments) yield* call("comments.create", { issue: `APP-${number}`, content })
-    }
-  }).pipe(Effect.scoped, Effect.withTracerEnabled(false), Effect.runPromise)
 
 /** A folder with its own chaotic home. `chaotic(...words)` is the invocation of our command there. */
 const workspace = (env = {}) => {
@@ -27,10 +12,10 @@ const workspace = (env = {}) => {
 }
 
 /** A workspace whose local store holds the project APP with this many sample issues. */
-export const localTracker = async (count) => {
+export const localTracker = (count) => {
   const local = workspace()
   const { store } = JSON.parse(run(local.chaotic("init", "--key", "APP", "--json")))
-  await fill(store, count)
+  if (count > 0) run(local.chaotic("import", sampleFile(count, { ownStatuses: true })))
   return { ...local, store }
 }
 
