@@ -17,8 +17,8 @@ const closeCodeOf = ({ _tag }: TrackerError) => (_tag === "Unauthenticated" ? 40
 
 const goingAway = 1001
 
-/** A credential can end with no commit to say so, by expiring, and a proxy drops a connection that stays silent. */
-const quietMillis = 30_000
+/** A proxy drops a connection that stays silent. */
+const pingMillis = 25_000
 
 /** Access is checked anew for every batch, and the next is not read until the client has taken this one. */
 const stream = Effect.fnUntraced(function* (steps: Steps, client: WebSocket, teamId: string, start: Position) {
@@ -28,8 +28,9 @@ const stream = Effect.fnUntraced(function* (steps: Steps, client: WebSocket, tea
     const batch = yield* steps.asCaller("read", (tx) => framesAfter(tx, teamId, position))
     position = batch.position
     for (const frame of batch.frames) yield* Effect.async((resume) => client.send(frame, () => resume(Effect.void)))
-    if (!batch.more && (yield* Effect.isFailure(Effect.timeout(woken, quietMillis)))) client.ping()
+    if (!batch.more) yield* woken
   })
+  yield* Effect.fork(Effect.forever(Effect.andThen(Effect.sleep(pingMillis), () => client.ping())))
   return yield* Effect.forever(Effect.scoped(round))
 })
 

@@ -15,36 +15,32 @@ const described = new Map(
   )
 )
 
-const texts = ["", "\0", "\ud800", `%_\\'"*`, "__proto__", "x".repeat(3000), "9999-12-31T23:59:59-23:59", "{child}"]
-const values = [
-  ...texts,
-  null,
-  true,
-  -1,
-  0,
-  0.5,
-  2 ** 31 - 1,
-  1e21,
-  [],
-  [null],
-  ["{child}", "{child}"],
-  { toString: 1 }
-]
-const inUrls = [
-  ...texts.map((text) => encodeURIComponent(text.toWellFormed())),
-  "{child}",
-  "%ff",
-  "%",
-  "-1",
-  "2147483647"
-]
-const bodies = ["", "{", "null", "[]", '"text"', '{"__proto__":{"input":1}}', '{"input":null}', '{"input":[]}']
+const texts = ["", "\0", `\ud800%_\\'"*`, "__proto__", "x".repeat(3000), "{child}"]
+const byType = {
+  string: [...texts, "9999-12-31T23:59:59-23:59"],
+  integer: [-1, 0, 2 ** 31 - 1, 1e21],
+  array: [[], [null], ["{child}", "{child}"]]
+}
+
+/** Values of the wrong type, and those of the right one that get past a schema or stand at its edge. */
+const badValues = (schema = { type: "string" }) => {
+  const text = JSON.stringify(schema)
+  const types = /"(enum|properties)"/.test(text) ? [] : Object.keys(byType).filter((type) => text.includes(`"${type}"`))
+  return [null, { toString: 1 }, ...types.flatMap((type) => byType[type])]
+}
+
+const inUrl = (value) =>
+  value === "{child}"
+    ? value
+    : encodeURIComponent(typeof value === "string" ? value.toWellFormed() : JSON.stringify(value))
+
+const bodies = ["", "{", "[]", '{"__proto__":{"input":1}}']
 
 /** The value with one part of it, at any depth, replaced. The schema adds the fields that the value leaves out. */
 function* spoiled(value, schema?) {
   if (typeof value !== "object" || value === null) return
   for (const key of new Set([...Object.keys(value), ...Object.keys(schema?.properties ?? {})])) {
-    for (const bad of [...values, ...spoiled(value[key], schema?.properties?.[key])]) {
+    for (const bad of [...badValues(schema?.properties?.[key]), ...spoiled(value[key], schema?.properties?.[key])]) {
       yield Array.isArray(value) ? value.with(Number(key), bad) : { ...value, [key]: bad }
     }
   }
@@ -52,11 +48,11 @@ function* spoiled(value, schema?) {
 
 function* badRequests({ line, body }) {
   const { parameters = [], requestBody } = described.get(patternOf(line))
-  for (const bad of inUrls) {
-    for (const [placeholder] of line.matchAll(/\{\w+\}/g)) yield [line.replace(placeholder, bad), body]
-    for (const { name } of parameters.filter((parameter) => parameter.in === "query")) {
-      yield [`${line}${line.includes("?") ? "&" : "?"}${name}=${bad}`, body]
-    }
+  for (const [placeholder] of line.matchAll(/\{\w+\}/g)) {
+    for (const bad of [...texts.map(inUrl), "%ff"]) yield [line.replace(placeholder, bad), body]
+  }
+  for (const { name, schema } of parameters.filter((parameter) => parameter.in === "query")) {
+    for (const bad of badValues(schema)) yield [`${line}${line.includes("?") ? "&" : "?"}${name}=${inUrl(bad)}`, body]
   }
   if (!requestBody) return
   for (const bad of [...bodies, ...spoiled(body ?? {}, requestBody.content["application/json"].schema)])

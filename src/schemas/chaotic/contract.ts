@@ -46,12 +46,20 @@ export type OutputOf<N extends OperationName> = ReturnType<OperationAt<N>["outpu
 /** A module's functions for the operations of one resource, loaded like the contract itself. */
 export type ByResource<A> = { readonly [R in Resource]?: () => Promise<Readonly<Record<string, A>>> }
 
+/** Importing a module again costs a server several turns of the event loop a request. */
+const loaded = new WeakMap<object, object>()
+
 /** Looks a name up in a table that is laid out like the contract. The name may come from the network. */
 export const lookUp = <A>(table: ByResource<A>, name: string): Effect.Effect<A | undefined> => {
   const [resource = "", verb = "", ...rest] = name.split(".")
   const load = Object.hasOwn(table, resource) && rest.length === 0 ? table[resource as Resource] : undefined
   if (load === undefined) return Effect.succeed(undefined)
-  return Effect.map(Effect.promise(load), (entries) => (Object.hasOwn(entries, verb) ? entries[verb] : undefined))
+  const pick = (entries: Readonly<Record<string, A>>) => {
+    loaded.set(load, entries)
+    return Object.hasOwn(entries, verb) ? entries[verb] : undefined
+  }
+  const entries = loaded.get(load) as Readonly<Record<string, A>> | undefined
+  return entries ? Effect.succeed(pick(entries)) : Effect.map(Effect.promise(load), pick)
 }
 
 const operations: ByResource<Operation> = Object.fromEntries(

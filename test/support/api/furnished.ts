@@ -92,9 +92,9 @@ const furnish = async ({ send, ids, keys }, engine) => {
   await ritual("tests", "ticket_close", "auto", { run: "true" })
   await as("teamAgent", "POST /rituals/{review}/attest-issue/{gated}", { note: "private note" })
   await as("owner", "POST /rituals/{signOff}/complete-issue/{child}", { note: "private note" })
-  const failedRun = { run: "true", container: null, exit_code: 1, git_commit: null, dirty: false, log: "private log" }
+  const passed = { run: "true", container: null, exit_code: 0, git_commit: null, dirty: false, log: "private log" }
   await as("teamAgent", "POST /ops/attestations.recordRun", {
-    input: { ritual: "{tests}", issue: "{gated}", ...failedRun }
+    input: { ritual: "{tests}", issue: "{gated}", ...passed }
   })
   await as("teamAgent", "PATCH /issues/{gated}", { status: "done" }, /409/)
   await write((db) => recordFailedMail(db, { issue_id: ids.gated, email: "admin@example.com" }))
