@@ -24,9 +24,10 @@ const startLogin = Effect.fnUntraced(function* (workspace, words: string) {
 
 it.scoped("init --url logs in through the browser, and says how to bring the folder's issues", () =>
   Effect.gen(function* () {
-    const { origin, ownerKey, team, project } = yield* makeWorld("remote")
+    const { origin, ownerKey, owner, team, project } = yield* makeWorld("remote")
     const workspace = makeWorkspace()
     yield* workspace.effect("init --key OLD")
+    yield* workspace.effect("issue create Earlier")
     writeFileSync(join(workspace.home, "config.json"), '{"token":"for another server"}')
     const { page, callback, answer, ended } = yield* startLogin(workspace, `init --url ${origin}/api/`)
     expect([page.origin, page.pathname, new URL(callback).hostname]).toEqual([origin, "/cli-auth", "127.0.0.1"])
@@ -36,9 +37,10 @@ it.scoped("init --url logs in through the browser, and says how to bring the fol
     expect(stdout + stderr).not.toContain(ownerKey)
     const saved = JSON.parse(readFileSync(join(workspace.home, "config.json"), "utf8"))
     expect(saved).toEqual({ api_url: `${origin}/api`, api_key: ownerKey })
-    expect((yield* workspace.effect("issue create First --json")).json.identifier).toBe("APP-1")
-    const inOldStore = yield* workspace.effect("project show --json", { env: { CHAOTIC_STORE: workspace.store } })
-    expect(inOldStore.json.key).toBe("OLD")
+    const exported = yield* workspace.effect("export", { env: { CHAOTIC_STORE: workspace.store } })
+    writeFileSync(join(workspace.cwd, "issues.jsonl"), exported.stdout)
+    expect((yield* workspace.effect("import issues.jsonl")).code).toBe(0)
+    expect((yield* owner.call("issues.list", {})).items).toMatchObject([{ title: "Earlier" }])
   })
 )
 
