@@ -2,7 +2,7 @@ import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import { Forbidden, type TrackerError } from "../../schemas/chaotic/errors.js"
 import type { Header, ImportReport } from "../../schemas/chaotic/transfer.js"
-import { requireAdmin } from "../access.js"
+import { requireAdmin, requirePerson } from "../access.js"
 import { resolveProject } from "../projects/projects.js"
 import type { Db, Steps, Tx, Work } from "../Tx.js"
 import { exportCsv } from "./csv.js"
@@ -30,9 +30,16 @@ export interface ExportOptions {
   readonly what: "jsonl" | "csv" | "store"
 }
 
-/** The project that the caller may import into. */
-export const importTarget = (tx: Tx, named?: string) =>
-  Effect.tap(resolveProject(tx, named), ({ team_id }) => requireAdmin(tx, team_id, "import"))
+/** The project that the caller may import into. An import passes every gate, so where there are some it takes a person. */
+export const importTarget = Effect.fnUntraced(function* (tx: Tx, named?: string) {
+  const project = yield* resolveProject(tx, named)
+  yield* requireAdmin(tx, project.team_id, "import")
+  const gates = yield* tx.sql`
+    select 1 from rituals where project_id = ${project.id} and is_active = 1
+    union all select 1 from sprints where project_id = ${project.id} and status = 'active' and budget is not null limit 1`
+  if (gates.length > 0) yield* requirePerson(tx, "import into a project that has rituals or a budget")
+  return project
+})
 
 /** A whole store is open only to a process that could copy its file, and not to a named agent even there. */
 const requireWholeStore = ({ session }: Steps, action: string) =>

@@ -54,6 +54,15 @@ describe("a checked ritual", () => {
     expect(await json("issue list --status done")).toEqual([])
   })
 
+  it("cannot be passed by an agent's importing an edited export", async () => {
+    const { run, json, cwd } = await checked("false")
+    const edited = (await run("export")).stdout.replace('"status":"backlog"', '"status":"done"')
+    expect(edited).toContain('"status":"done"')
+    writeFileSync(join(cwd, "edited.jsonl"), edited)
+    expect((await run("import edited.jsonl --json")).json.code).toBe("person_required")
+    expect(await json("issue list --status done")).toEqual([])
+  })
+
   it("runs only once trusted here, which --yes does not do", async () => {
     const { run, json, cwd, forget } = await checked("touch ran")
     const verify = "ritual verify tests --ticket APP-1"
