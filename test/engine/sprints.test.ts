@@ -75,6 +75,7 @@ overEveryBacking("sprints", (test) => {
     yield* bot.call("sprints.update", { budget: 5 })
     for (const budget of [6, null])
       expect(yield* codeOf(bot.call("sprints.update", { budget }))).toBe("person_required")
+    expect(yield* codeOf(bot.call("sprints.update", { sprint: "next", budget: 6 }))).toBe("person_required")
     yield* bot.call("sprints.close", {})
     expect((yield* bot.call("sprints.get", {})).budget).toBe(5)
     yield* world.owner.call("sprints.update", { budget: null })

@@ -8,7 +8,7 @@ import { page, update } from "../rows.js"
 import type { Handlers } from "../Tx.js"
 import { requireUnchanged } from "../unchanged.js"
 import { recordSprintEvent } from "./events.js"
-import { loadSprint, presentSprint, resolveSprint, sprintsOf } from "./sprints.js"
+import { activeSprint, loadSprint, presentSprint, resolveSprint, sprintsOf } from "./sprints.js"
 
 const raises = (before: number | null, asked: number | null | undefined) =>
   asked !== undefined && (asked ?? Infinity) > (before ?? Infinity)
@@ -25,7 +25,10 @@ export const handlers: Handlers<"sprints"> = {
   update: Effect.fnUntraced(function* (tx, { sprint: ref, project, status, expected, ...changes }) {
     const before = yield* resolveSprint(tx, ref, project)
     yield* requireUnchanged(before.name, before, expected)
-    if (raises(before.budget, changes.budget) || raises(before.token_budget, changes.token_budget)) {
+    // A planned sprint with no budget is bound by the active one's, which an agent's close would pass on to it.
+    const passedOn = before.status === "planned" ? (yield* activeSprint(tx, before.project_id))?.budget : undefined
+    const limit = before.budget ?? (changes.budget === null ? null : (passedOn ?? null))
+    if (raises(limit, changes.budget) || raises(before.token_budget, changes.token_budget)) {
       yield* requirePerson(tx, "raise or clear a budget")
     }
     if (status !== undefined && status !== before.status) {
