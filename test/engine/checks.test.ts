@@ -41,6 +41,16 @@ overEveryBacking("checked rituals", (test) => {
     }
   })
 
+  test("a failure withdraws the pass of a canceled issue too, which could go straight to done", function* (world) {
+    const bot = yield* world.agent("bot")
+    yield* addRitual(world, "tests", { run: "make test" })
+    yield* world.issue("Work")
+    yield* report(bot, 0)
+    yield* bot.call("issues.move", { issue: "APP-1", status: "canceled" })
+    yield* report(bot, 1)
+    expect(yield* codeOf(close(bot, "APP-1"))).toBe("ticket_rituals_pending")
+  })
+
   test("others' passes count once each, on the same clean commit, and not across a reopening", function* (world) {
     const [one, two, three] = yield* Effect.forEach(["one", "two", "three"], world.agent)
     yield* addRitual(world, "tests", { run: "make test", runs: 2 })

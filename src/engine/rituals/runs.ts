@@ -2,7 +2,6 @@ import type { Fragment } from "@effect/sql/Statement"
 import * as Effect from "effect/Effect"
 import type { Run } from "../../schemas/chaotic/attestations.js"
 import { holdsCredential } from "../../schemas/chaotic/credentialShapes.js"
-import { isClosed } from "../../schemas/chaotic/enums.js"
 import { Refused } from "../../schemas/chaotic/errors.js"
 import type { Ritual } from "../../schemas/chaotic/rituals.js"
 import { uuid } from "../../schemas/uuid.js"
@@ -78,7 +77,7 @@ export const recordRun = Effect.fnUntraced(function* (
   if (isSatisfied && !existing) {
     const where = git_commit && ` on ${git_commit.slice(0, 12)}${dirty ? " with uncommitted changes" : ""}`
     yield* addAttestation(tx, occasion, ritual, `Passed${where ?? ""}: ${run}`)
-  } else if (!isSatisfied && existing && !isClosed(occasion.issue?.status ?? "")) {
+  } else if (!isSatisfied && existing && occasion.issue?.status !== "done") {
     yield* Effect.zipRight(voidAttestation(tx, existing), stopWaiting(tx, occasion, ritual))
   }
   const recorded = pageOfRuns(tx, tx.sql`${countsFor(tx, occasion)} and x.id = ${id}`, {})
