@@ -66,7 +66,8 @@ const selectStore = Effect.fnUntraced(function* (chosen: Chosen, store: string, 
   const isPerson = (isTerminal.stdin || isTerminal.stderr) && !options.alwaysAgent
 
   const caller = (): LocalSession => {
-    if (credential) return { credential }
+    // A person's saved key cannot be withheld from a job of `work`, so it acts as the job's agent.
+    if (credential) return env.CHAOTIC_WORKER ? { credential, agent: { name: env.CHAOTIC_WORKER } } : { credential }
     if (named && named !== "auto") return { agent: { name: named } }
     if (named || options.alwaysAgent) return { agent: worktreeAgent(chosen) }
     return isPerson ? {} : { agent: worktreeAgent(chosen), agentHasOwnerRights: true }
