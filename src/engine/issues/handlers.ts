@@ -18,6 +18,7 @@ import { listHeld } from "./held.js"
 import { holdsLease, respectLease } from "./leases.js"
 import { listChildren, listIssues, listReady } from "./list.js"
 import { type IssueRow, loadIssue, presentIssue, reloadIssue, resolveIssue } from "./lookup.js"
+import { refuseEarlierPass } from "./transitions.js"
 
 const edited = (tx: Tx, issue: IssueRow, edit: Edit) =>
   Effect.zipRight(editIssue(tx, issue, edit), reloadIssue(tx, issue.id))
@@ -64,11 +65,11 @@ export const handlers: Handlers<"issues"> = {
     return { ...claimed, renewed: holdsLease(tx, issue) }
   }),
 
-  move: Effect.fnUntraced(function* (tx, { issue: ref, ...edit }) {
+  move: Effect.fnUntraced(function* (tx, { issue: ref, recheck, ...edit }) {
     const issue = yield* resolveIssue(tx, ref)
-    return yield* isClosed(edit.status) && issue.status === edit.status
-      ? presentIssue(tx, issue)
-      : edited(tx, issue, edit)
+    if (isClosed(edit.status) && issue.status === edit.status) return yield* presentIssue(tx, issue)
+    if (recheck) yield* refuseEarlierPass(tx, issue)
+    return yield* edited(tx, issue, edit)
   }),
 
   shiftPriority: Effect.fnUntraced(function* (tx, input) {

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { isClosed } from "../../schemas/chaotic/enums.js"
-import { Refused } from "../../schemas/chaotic/errors.js"
+import { Conflict, Refused } from "../../schemas/chaotic/errors.js"
 import { inArrears } from "../../schemas/chaotic/gateErrors.js"
 import { uuid } from "../../schemas/uuid.js"
 import { loadProject } from "../projects/projects.js"
@@ -69,6 +69,18 @@ export const checkEntering: (tx: Tx, move: Move) => Work<void> = Effect.fnUntrac
     yield* (yield* loadGate).requireRituals(tx, status === "done" ? "close" : "claim", move)
   })
   for (const check of yield* entryChecks(tx, move, ritualsAllow)) yield* check
+})
+
+/** For whoever holds the issue or ran its checks. Only their client can tell whether its checkout has changed since. */
+export const refuseEarlierPass = Effect.fnUntraced(function* ({ sql, caller }: Tx, issue: IssueRow) {
+  const passes = yield* sql<{ user_id: string }>`
+    select user_id from ritual_runs where issue_id = ${issue.id} and exit_code = 0 and voided_at is null`
+  if (!passes.some(({ user_id }) => caller.id === user_id || caller.id === issue.assignee_id)) return
+  return yield* new Conflict({
+    code: "checks_passed_earlier",
+    message: `The checks of ${issue.identifier} passed earlier, and the code may have changed since.`,
+    hint: `Run: chaotic issue close ${issue.identifier}`
+  })
 })
 
 /** Closing costs the active sprint the issue's estimate, or one point, whichever sprint the issue is in. */

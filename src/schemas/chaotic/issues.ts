@@ -224,7 +224,13 @@ export const operations = {
   ),
   /** Closing or cancelling an issue that already has that status changes nothing. */
   move: write(
-    () => ({ ...target(), status: status(), ...attesting() }),
+    () => ({
+      ...target(),
+      status: status(),
+      ...attesting(),
+      /** Refuse with `checks_passed_earlier` if the caller's work may have changed since a check passed. */
+      recheck: optional(Schema.Boolean)
+    }),
     () => Issue
   ),
   shiftPriority: write(

@@ -67,6 +67,15 @@ describe("chaotic work", () => {
     expect(outcomes(result)).toMatchObject([{ outcome: "done", agent: "app-worker-1" }])
   })
 
+  it("is an agent that cannot lift a gate even where a person's key is saved", async () => {
+    const { run, json } = await withIssues("One")
+    await json(`auth set-key ${(await json("auth keys create mine", atTerminal)).key}`)
+    await json("budget 5")
+    const result = await run(work("--once", `${chaotic} budget 50`))
+    expect(outcomes(result)).toMatchObject([{ outcome: "failed", agent: "app-worker-1" }])
+    expect(result.stderr).toContain("Only a person")
+  })
+
   it("leaves the command's flags to the command, even without --", async () => {
     const { run } = await withIssues("One")
     expect((await run("work --once echo --close --json")).stderr).toContain("APP-1 | --close --json")
@@ -119,6 +128,13 @@ describe("chaotic work", () => {
       { outcome: "failed", exit_code: 0, reason: "The check tests failed with exit 1." }
     ])
     expect((await json("issue show APP-2")).status).toBe("todo")
+  })
+
+  it("runs a check again that passed before the command's last change", async () => {
+    const { run, json } = await withIssues("One")
+    await json(["ritual", "create", "tests", "They pass", "--run", "test ! -e broken"], atTerminal)
+    const script = `${chaotic} ritual verify tests --ticket APP-1 && touch broken`
+    expect(outcomes(await run(work("--once", script)))).toMatchObject([{ outcome: "failed", exit_code: 0 }])
   })
 
   it("starts nothing while a check is not trusted here", async () => {

@@ -3,7 +3,7 @@ import * as Stream from "effect/Stream"
 import type { TrackerError } from "../../../schemas/chaotic/errors.js"
 import { needsRun } from "../../../schemas/chaotic/gateErrors.js"
 import { isHeldBy } from "../../../schemas/chaotic/work.js"
-import { runPendingChecks, verify } from "../../../services/chaotic/checks/run.js"
+import { runClosingChecks, verify } from "../../../services/chaotic/checks/run.js"
 import { requireTrust } from "../../../services/chaotic/checks/trust.js"
 import { call } from "../../../services/chaotic/Tracker.js"
 import { watch } from "../../../services/chaotic/watch.js"
@@ -19,13 +19,13 @@ export const requireTrustedChecks = Effect.fnUntraced(function* (project: string
   )
 })
 
-/** Runs the checks that the issue owes, and succeeds with whether it has any, all of which have then passed. */
+/** Succeeds with whether the issue has any checks, all of which have then passed on the code as the command left it. */
 export const isProvenByChecks = Effect.fnUntraced(function* (issue: string) {
   const { pending_rituals, completed_rituals } = yield* patiently(call("attestations.ofIssue", { issue }))
   const hasChecks = [...pending_rituals, ...completed_rituals].some(
     ({ run, trigger }) => run && trigger === "ticket_close"
   )
-  if (hasChecks) yield* runPendingChecks(issue)
+  if (hasChecks) yield* runClosingChecks(issue, { recheck: true })
   return hasChecks
 })
 

@@ -3,7 +3,6 @@ import * as Effect from "effect/Effect"
 import type { Run } from "../../../schemas/chaotic/attestations.js"
 import { holdsCredential } from "../../../schemas/chaotic/credentialShapes.js"
 import { Refused } from "../../../schemas/chaotic/errors.js"
-import { needsRun } from "../../../schemas/chaotic/gateErrors.js"
 import { dim } from "../../../schemas/view.js"
 import { Files } from "../../Files.js"
 import { Host, withoutCredentials } from "../../Host.js"
@@ -69,14 +68,28 @@ export const logOf = ({ log }: Run) => log?.trimEnd() ?? "[the log held a creden
 
 export const tailOf = (run: Run) => logOf(run).slice(-tailCharacters).split("\n").slice(-tailLines).join("\n")
 
+/** Only a clean tree on the same commit is known to be the code that the last run saw. */
+const mayHaveChanged = Effect.fnUntraced(function* (ritual: string, issue: string) {
+  const [last] = (yield* call("attestations.runs", { ritual, issue, limit: 1 })).items
+  const here = yield* inspectCheckout
+  return last === undefined || last.dirty || here.dirty || last.git_commit !== here.git_commit
+})
+
 /**
- * Runs, in the working directory's checkout, each check that the issue owes before it can close. It succeeds with the
- * runs, which may be none, and fails with the code `check_failed` at the first that does not pass.
+ * Runs, in the working directory's checkout, each check that the issue owes before it can close, and with `recheck`
+ * each that passed on what may be other code. It succeeds with the runs, which may be none, and fails with the code
+ * `check_failed` at the first that does not pass.
  */
-export const runPendingChecks = Effect.fnUntraced(function* (issue: string) {
-  const { pending_rituals } = yield* call("attestations.ofIssue", { issue })
-  const checks = pending_rituals.filter((ritual) => ritual.trigger === "ticket_close" && needsRun(ritual))
-  return yield* Effect.forEach(checks, (check) =>
+export const runClosingChecks = Effect.fnUntraced(function* (
+  issue: string,
+  { recheck }: { readonly recheck: boolean }
+) {
+  const { pending_rituals, completed_rituals } = yield* call("attestations.ofIssue", { issue })
+  const all = [...pending_rituals, ...completed_rituals].filter(({ run, trigger }) => run && trigger === "ticket_close")
+  const passed = all.filter(({ attestation }) => recheck && attestation !== null)
+  const outdated = yield* Effect.filter(passed, ({ id }) => mayHaveChanged(id, issue))
+  // The outdated come first, since the last pending pass sets off a close that is waiting.
+  return yield* Effect.forEach([...outdated, ...all.filter(({ attestation }) => attestation === null)], (check) =>
     Effect.filterOrFail(
       verify(check, issue),
       ({ exit_code }) => exit_code === 0,
