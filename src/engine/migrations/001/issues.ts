@@ -56,6 +56,7 @@ create table issues (
 );
 create index issues_by_creation on issues (project_id, created_at);
 create index issues_by_update on issues (team_id, updated_at);
+create index issues_by_project_update on issues (project_id, updated_at);
 create index issues_by_status on issues (project_id, status, created_at);
 create index issues_by_status_and_priority on issues (project_id, status, priority_rank, created_at);
 create index issues_by_status_and_update on issues (project_id, status, updated_at);
