@@ -13,6 +13,7 @@ export const inMemory = ":memory:"
 
 const hints: ReadonlyArray<readonly [RegExp, string]> = [
   [/^SQLITE_FULL|^ENOSPC/, "Free some space on its disk, then try again."],
+  [/^STORE_MOVED/, "Restart the server, or whatever else has had it open since then."],
   [/^SQLITE_IOERR/, "Check its disk for free space and for faults."],
   [
     /^SQLITE_(READONLY|CANTOPEN|PERM)|^E(ACCES|ROFS|PERM)/,
@@ -56,6 +57,19 @@ const locate = (path: string, create: boolean) =>
     })
   })
 
+/** SQLite goes on using a file that has lost its name, where nobody would find what is written. */
+const stillInPlace = (filename: string) => {
+  const inode = () => fs.statSync(filename, { bigint: true, throwIfNoEntry: false })?.ino
+  const opened = inode()
+  return Effect.try({
+    try: () => {
+      if (inode() === opened) return
+      throw Object.assign(new Error("its file was replaced or removed while it was open"), { code: "STORE_MOVED" })
+    },
+    catch: (cause) => new SqlError({ cause })
+  })
+}
+
 export const sqliteDriver = Effect.fnUntraced(function* (path: string, options: { readonly create: boolean }) {
   const filename = path === inMemory ? path : yield* locate(path, options.create)
   // Waiters make this file and watch it; writers touch it after each commit.
@@ -66,6 +80,7 @@ export const sqliteDriver = Effect.fnUntraced(function* (path: string, options: 
   )
 
   const inTurn = makeTurns(1)
+  const reserve = path === inMemory ? sql.reserve : Effect.zipRight(stillInPlace(filename), sql.reserve)
 
   let syncLog: (() => Promise<void>) | undefined
 
@@ -93,7 +108,7 @@ export const sqliteDriver = Effect.fnUntraced(function* (path: string, options: 
     sql,
     dialect: "sqlite",
     location: path,
-    withConnection: (_kind, use) => inTurn(Effect.scoped(Effect.flatMap(sql.reserve, use))),
+    withConnection: (_kind, use) => inTurn(Effect.scoped(Effect.flatMap(reserve, use))),
     beginRead: "begin",
     beginWrite: "begin immediate",
     commitWrite: "commit",

@@ -1,7 +1,9 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import Database from "better-sqlite3"
+import * as Effect from "effect/Effect"
 import { expect, it } from "vitest"
+import { openStore } from "../../../src/engine/store/open.js"
 import { initialised } from "../../support/chaotic.js"
 
 const titles = async (workspace) => (await workspace.json("issue list")).map(({ title }) => title).sort()
@@ -72,6 +74,18 @@ it.each([
   const workspace = await backedUp()
   harm(workspace.store)
   expect(await workspace.json("restore latest --yes")).toMatchObject({ replaced })
+  expect(await titles(workspace)).toEqual(["before"])
+})
+
+it("makes a process that still has a replaced file open refuse, instead of writing where nobody reads", async () => {
+  const workspace = await backedUp()
+  const refusal = await Effect.gen(function* () {
+    const { write, driver } = yield* openStore({ path: workspace.store }, { create: false })
+    rmSync(workspace.store)
+    yield* Effect.promise(() => workspace.json("restore latest --yes"))
+    return yield* Effect.flip(write(driver.sql`update issues set title = 'lost'`))
+  }).pipe(Effect.scoped, Effect.runPromise)
+  expect(refusal).toMatchObject({ code: "store_error", hint: expect.stringContaining("Restart") })
   expect(await titles(workspace)).toEqual(["before"])
 })
 
