@@ -49,10 +49,10 @@ export type IssueImport = Effect.Effect.Success<ReturnType<typeof makeIssueImpor
 export const descriptionOf = ({ description, extras }: SourceIssue) =>
   [description, extras].filter(Boolean).join("\n\n") || null
 
-/** The columns that follow the source, where the file has them. */
-export const followedColumns = (issue: SourceIssue) => ({
+/** The columns that follow the source, where the file has them. Other fields alone never replace an earlier text. */
+export const followedColumns = (issue: SourceIssue, { hasText }: Baseline) => ({
   title: issue.title,
-  description: issue.description === undefined ? undefined : descriptionOf(issue),
+  description: issue.description !== undefined || (issue.extras && !hasText) ? descriptionOf(issue) : undefined,
   status: issue.status,
   priority: issue.priority,
   issue_type: issue.issue_type,
@@ -84,6 +84,8 @@ export const commentRow = ({ tx, people }: IssueImport, issueId: string, comment
 /** What the file said of an issue at the last import. */
 export interface Baseline {
   readonly columns: Readonly<Record<string, Cell | undefined>>
+  /** Whether the description holds the source's own, and not only the fields that we have no place for. */
+  readonly hasText?: boolean
   readonly assignee?: string | null
   readonly labels?: ReadonlyArray<string>
   readonly comments: Readonly<Record<string, Cell>>
@@ -96,7 +98,8 @@ export const fingerprints = (values: Readonly<Record<string, Cell | undefined>>)
 }
 
 export const baselineOf = (issue: SourceIssue, comments: ReadonlyArray<KeyedComment>, before: Baseline): Baseline => ({
-  columns: { ...before.columns, ...fingerprints(followedColumns(issue)) },
+  columns: { ...before.columns, ...fingerprints(followedColumns(issue, before)) },
+  hasText: issue.description === undefined ? before.hasText : issue.description !== "",
   assignee: issue.assignee === undefined ? before.assignee : issue.assignee,
   labels: issue.labels ?? before.labels,
   comments: {

@@ -71,7 +71,7 @@ export const createIssues = Effect.fnUntraced(function* (context: IssueImport, b
       issue_assignee_id: assignee_id,
       label_ids: labelIds.join(" ") || null
     })
-    const baseline = baselineOf({ ...issue, description: issue.description ?? "" }, comments, {
+    const baseline = baselineOf(issue, comments, {
       columns: { status, priority, issue_type },
       comments: {}
     })

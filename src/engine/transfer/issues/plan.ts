@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import { issueCounter } from "../../projects/projects.js"
 import { makeNumbering, raiseCounters, readCounter } from "../bulk.js"
 import type { IssueImport } from "./context.js"
+import { refuseStrangers } from "./strangers.js"
 import type { Sighting } from "./survey.js"
 
 /** An issue that this import or an earlier one brought from the source. */
@@ -29,10 +30,8 @@ const askedNumber = (key: string, { sourceId }: Sighting) => {
 }
 
 /** Finds the issues that were imported before, and gives the others their ids and numbers, oldest first. */
-export const makePlan = Effect.fnUntraced(function* (
-  { tx, project, source }: IssueImport,
-  sightings: ReadonlyArray<Sighting>
-) {
+export const makePlan = Effect.fnUntraced(function* (context: IssueImport, sightings: ReadonlyArray<Sighting>) {
+  const { tx, project, source } = context
   const bySourceId = new Map<string, Array<Place>>()
   const remember = (id: string, place: Place) => bySourceId.get(id)?.push(place) ?? bySourceId.set(id, [place])
   const earlier = yield* tx.sql<{ source_id: string; origin: string; issue_id: string; seq: number | null }>`
@@ -53,6 +52,7 @@ export const makePlan = Effect.fnUntraced(function* (
   match((place, { origin }) => place.origin === origin)
   // One file may say where an issue is from and another not.
   match((place, { origin }) => place.origin === "" || origin === "")
+  yield* refuseStrangers(context, places)
 
   const fresh = sightings.filter((sighting) => !places.has(sighting))
   // In the order of writing, so that each index on an issue's id grows at its end.

@@ -1,5 +1,6 @@
 import { fold } from "../../../schemas/chaotic/names.js"
 import { checked, SourceIssue } from "../../../schemas/chaotic/transfer.js"
+import type { Cell } from "../bulk.js"
 import { recordsOf } from "../lines.js"
 import { fingerprint, type Remarks } from "../merge.js"
 
@@ -10,6 +11,8 @@ export interface Sighting extends Pick<SourceIssue, "row" | "id" | "created_at" 
   /** Its id, or something that stands for one. */
   readonly sourceId: string
   readonly origin: string
+  /** The fingerprint of its title. */
+  readonly title: Cell
 }
 
 const check = checked(SourceIssue)
@@ -31,7 +34,8 @@ export const survey = async (path: string, remarks: Remarks, signal: AbortSignal
       const issue = check(`${record.value.row ?? record.row}`, record.value)
       const { row, id, origin = "", created_at, updated_at, links } = issue
       const sourceId = id === undefined ? madeUpId(issue.title) : fold(id)
-      const sighting = { index: index++, row, id, sourceId, origin, created_at, updated_at, links }
+      const title = fingerprint(issue.title)
+      const sighting = { index: index++, row, id, sourceId, origin, title, created_at, updated_at, links }
       const key = `${sourceId}\n${origin}`
       const twin = sightings.get(key)
       const [kept, left] = twin && (twin.updated_at ?? "") > (updated_at ?? "") ? [twin, sighting] : [sighting, twin]

@@ -31,7 +31,7 @@ const mergeColumns = ({ people }: IssueImport, issue: SourceIssue, here: IssueRo
     if (verdict === "take" && !isHeld) changes[column] = value()
     else if (verdict !== "leave") conflicts.push(column.replace(/_id$/, ""))
   }
-  for (const [column, value] of Object.entries(followedColumns(issue)) as Array<[Column, Cell | undefined]>) {
+  for (const [column, value] of Object.entries(followedColumns(issue, base)) as Array<[Column, Cell | undefined]>) {
     if (value === undefined) continue
     settle(column, decide(fingerprint(value), fingerprint(here[column]), base.columns[column] ?? null), () => value)
   }
