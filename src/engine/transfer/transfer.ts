@@ -83,8 +83,9 @@ export const importFile = Effect.fnUntraced(function* (steps: Steps, path: strin
   const header: Header = yield* reading(() => headerOf(path))
   if (header.scope === "store") {
     yield* requireWholeStore(steps, "import")
+    const target = { mayChangeGates: steps.session.agent === undefined }
     return yield* allOrNothing(steps.asNobody, options, (db, remarks) =>
-      Effect.map(importRows(db, path, header, { mayChangeGates: true }, remarks, onProgress), countsOf)
+      Effect.map(importRows(db, path, header, target, remarks, onProgress), countsOf)
     )
   }
   if (header.scope === "project") {

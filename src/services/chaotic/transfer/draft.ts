@@ -39,8 +39,18 @@ export const listIn = (value: unknown): ReadonlyArray<unknown> =>
 export const recordsIn = (value: unknown) => listIn(value).filter(Predicate.isRecord)
 
 /** The same text whichever system saved the file. PostgreSQL cannot hold a NUL. */
-const clean = (text: string) =>
-  (/[\r\0]/.test(text) ? text.replace(/\r\n?/g, "\n").replaceAll("\0", "\uFFFD") : text).trim()
+const portable = (text: string) =>
+  /[\r\0]/.test(text) ? text.replace(/\r\n?/g, "\n").replaceAll("\0", "\uFFFD") : text
+
+const clean = (text: string) => portable(text).trim()
+
+/** An indent makes the first line code in Markdown, so it stays. */
+const cleanMarkdown = (typed: string) => {
+  const text = portable(typed).trimEnd()
+  const start = text.length - text.trimStart().length
+  const fromLineStart = text.slice(text.lastIndexOf("\n", start) + 1)
+  return /^( {4}|\t)/.test(fromLineStart) ? fromLineStart : text.slice(start)
+}
 
 const extrasText = (extras: Draft["extras"]) => {
   const sections: Array<string> = []
@@ -147,7 +157,7 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks) => {
       id,
       origin: draft.origin || undefined,
       title,
-      description: draft.description && clean(draft.description),
+      description: draft.description && cleanMarkdown(draft.description),
       extras: extrasText(extras),
       status,
       priority: ifSaid(draft.priority, priority),
@@ -164,7 +174,7 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks) => {
         ?.map(({ author, created, content }) => ({
           author: person(author),
           created_at: time("comment's date", created),
-          content: clean(content)
+          content: cleanMarkdown(content)
         }))
         .filter(({ content }) => content !== ""),
       links: draft.links?.map(({ kind, target }) => ({ kind, target: clean(target) })).filter(({ target }) => target)

@@ -1,5 +1,7 @@
+import { join } from "node:path"
 import { expect, it } from "vitest"
-import { importing } from "../../../support/transfer.js"
+import { atTerminal, makeWorkspace } from "../../../support/chaotic.js"
+import { codes, importing } from "../../../support/transfer.js"
 
 const github = (title, createdAt) => JSON.stringify([{ number: 1, title, state: "OPEN", createdAt }])
 
@@ -30,4 +32,23 @@ it("follows a column that has no place here, without ever dropping an earlier te
   expect(await load("Key,Title,Notes\nT-1,One,second\nT-2,Two,new\n")).toMatchObject({ updated: 1 })
   expect((await show("T-1")).description).toContain("Notes: second")
   expect((await show("T-2")).description).toBe("The text")
+})
+
+it("keeps the indent of a text that opens with code", async () => {
+  const { load, show } = await importing()
+  await load('Key,Title,Description\nT-1,One,"\n    first\n    second\n"\nT-2,Two," prose"\n')
+  expect([(await show("T-1")).description, (await show("T-2")).description]).toEqual(["    first\n    second", "prose"])
+})
+
+it("lets only a person's import of a whole store change a ritual", async () => {
+  const [source, target] = [await importing(), makeWorkspace()]
+  const move = async (...options) => {
+    await source.json("export --all -o all.jsonl")
+    return target.json(["import", join(source.cwd, "all.jsonl")], ...options)
+  }
+  await source.json("ritual create review Look --mode gate", atTerminal)
+  await move()
+  await source.json("ritual update review --mode auto", atTerminal)
+  expect(codes((await move()).skipped)).toEqual(["person_required"])
+  expect((await move(atTerminal)).records.rituals.updated).toBe(1)
 })
