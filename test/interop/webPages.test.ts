@@ -20,7 +20,10 @@ const inspect = async (page, name: string) => {
     const folder = process.env.WORKGATE_SCREENSHOTS
     if (folder) await page.screenshot({ path: join(folder, `${name}-${colorScheme}.png`), fullPage: true })
     // Only the colours differ in the dark. Sending back the checks that passed would take longer than running them.
-    const options = { resultTypes: ["violations"], ...(colorScheme === "dark" && { runOnly: ["cat.color"] }) }
+    const options = {
+      resultTypes: ["violations"],
+      ...(colorScheme === "dark" && { runOnly: ["color-contrast", "link-in-text-block"] })
+    }
     const violations = await page.evaluate(async (options) => (await axe.run(options)).violations, options)
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical")
     expect

@@ -6,7 +6,7 @@ import { Panel } from "../ui/Page.js"
 import { blockerGraph, inColumns } from "./blockerGraph.js"
 import { Mark } from "./marks.js"
 
-const box = { width: 160, height: 52 }
+const box = { width: 150, height: 52 }
 const gap = { x: 36, y: 12 }
 const arrowhead = 6
 
