@@ -48,8 +48,10 @@ const record = async (runner) => {
       cwd: workspace.cwd,
       run: async (line, code = 0, env = {}) => {
         const result = await start(["--json", "--yes", ...wordsOf(line)], env)
-        expect.soft(result.code, `${line}\n${result.stdout}${result.stderr}`).toBe(code)
-        if (!isWaiting) keep(line, result)
+        // The release on PyPI, 0.1.0a16, is from before `agent keys`.
+        const isTooOld = result.stderr.includes("No such command 'keys'")
+        if (!isTooOld) expect.soft(result.code, `${line}\n${result.stdout}${result.stderr}`).toBe(code)
+        if (!isWaiting) keep(line, isTooOld ? { stdout: "" } : result)
         return result
       },
       awaits: async (line, cause) => {
@@ -91,6 +93,7 @@ const differences = (theirs, ours, ids: Map<string, string>, at = ""): Array<str
 /** By command line and place in the reply. Each is in docs/differences.md. */
 const deliberate = [
   /^template install.*\.(description|prompt): /,
+  /^activity .*\.new_value: "Closed as duplicate/,
   // How often a wait's cause was repeated is a matter of timing.
   /^await ritual.* \.issue_(id|identifier): /
 ]

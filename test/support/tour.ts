@@ -141,7 +141,8 @@ const gates = async ({ key, ada: { run } }: Stage) => {
   const issue = (await run("issue create Gated --estimate 2 --sprint current")).json.identifier
   for (const verb of ["current", "status", "create", "list"]) await run(`sprint ${verb}`)
   await run("sprint update current --description Busy")
-  await run("budget 12")
+  await run("sprint budget 12")
+  await run("budget")
   await run("sprint budget next 20")
   await run(`sprint add ${key}-3 ${key}-99`, 1)
   await run(`sprint add ${key}-3`)

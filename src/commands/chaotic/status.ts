@@ -31,7 +31,7 @@ export const status = command({
       const waiting = yield* attempt(project.value !== null, call("attestations.waiting", {}))
       return {
         profile,
-        config_path: local_config ?? config_path,
+        config_path: tracker.kind === "local" ? config_path : local_config,
         tracker,
         authenticated,
         user: user.value,

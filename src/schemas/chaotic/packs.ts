@@ -73,14 +73,14 @@ export const packs = [
     )
   ]),
   pack("rigor", "A person approves each design before work starts; tests and an epic are due at each close.", [
+    writeTests,
+    ritual("link-to-epic", "ticket_close", "Name the epic that this issue belongs to, or say why it stands alone."),
     ritual(
       "design-review",
       "ticket_claim",
       "Describe your approach, the alternatives that you rejected and the risks. Work starts once a person approves.",
       "review"
     ),
-    writeTests,
-    ritual("link-to-epic", "ticket_close", "Name the epic that this issue belongs to, or say why it stands alone."),
     ritual(
       "architecture-documentation",
       "every_sprint",

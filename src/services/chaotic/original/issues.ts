@@ -87,7 +87,8 @@ export const issues: Adapters<"issues"> = {
     const original = yield* lookups.issue(api, input.original)
     if (isClosed(issue.status)) return yield* alreadyClosed(issue)
     yield* link(api, issue.id, original.id, "duplicates")
-    const cancel = editIssue(api, issue, { status: "canceled", comment: duplicateComment(original) })
+    const comment = api.post(path`/issues/${issue.id}/comments`, { content: duplicateComment(original) })
+    const cancel = Effect.zipRight(comment, editIssue(api, issue, { status: "canceled" }))
     return yield* cancel.pipe(after(`${issue.identifier} was linked to ${original.identifier}`))
   }),
 
