@@ -162,7 +162,7 @@ describe.skipIf(!original)(
       expect((await ada.json("template apply rigor")).rituals.map(({ action }) => action)).toEqual(
         Array(4).fill("create")
       )
-      await ada.json("template create ours")
+      await ada.json("template create ours --from-project APP")
       expect(await ada.ok("template export ours")).toContain("design-review")
       expect((await ada.json("project create Web WEB --template ours")).template_applied.rituals).toHaveLength(4)
       expect((await ada.json("ritual list")).rituals).toHaveLength(4)

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { shownUrl } from "../../schemas/chaotic/wire.js"
 import { dim } from "../../schemas/view.js"
-import { install, planReinstall, rememberSource } from "../../services/chaotic/system/reinstall.js"
+import { commandsOf, install, planReinstall, rememberSource } from "../../services/chaotic/system/reinstall.js"
 import { findService } from "../../services/chaotic/system/service.js"
 import { command } from "../kernel/Command.js"
 import { Flag } from "../kernel/Param.js"
@@ -18,16 +18,16 @@ export const upgrade = command({
   params: {
     ...sourceFlags,
     git: Flag.boolean("--git", "The default branch of a git source"),
-    dryRun: Flag.boolean("--dry-run", "Only print the command")
+    dryRun: Flag.boolean("--dry-run", "Only print the commands")
   },
   run: ({ dryRun, ...wanted }) =>
     Effect.gen(function* () {
       const plan = yield* planReinstall(wanted)
       const has_server = (yield* findService)?.isOriginal === false
       if (!dryRun) yield* Effect.zipRight(install(plan), rememberSource(plan))
-      return { source: shownUrl(plan.source), command: plan.shown, upgraded: !dryRun, has_server }
+      return { source: shownUrl(plan.source), commands: commandsOf(plan), upgraded: !dryRun, has_server }
     }),
-  text: ({ source, command, upgraded }) => (upgraded ? done("Reinstalled", `from ${source}`) : command.join(" ")),
+  text: ({ source, commands, upgraded }) => (upgraded ? done("Reinstalled", `from ${source}`) : commands.map((argv) => argv.join(" "))),
   remark: ({ upgraded, has_server }) =>
     upgraded && has_server && dim("To run the server on this release: chaotic system stop, then chaotic system start")
 })

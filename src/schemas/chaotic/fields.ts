@@ -17,6 +17,8 @@ export const Message = Text.pipe(Schema.filter((text) => /\S/.test(text) || "mus
 export const shortText = (maxCharacters: number) =>
   textWhere((text) => {
     if (!/\S/.test(text)) return "must not be blank"
+    // It would be stored as another character, and so slip past the checks that a name is free.
+    if (/\p{Cs}/u.test(text)) return "must not contain half of a surrogate pair"
     const isTooLong = text.length > 2 * maxCharacters || [...text].length > maxCharacters
     return isTooLong ? `must have at most ${maxCharacters} characters` : undefined
   })

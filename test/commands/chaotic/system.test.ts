@@ -128,5 +128,5 @@ test.each([
   ["--from https://me:secret@example.com/w.git --version v2", "git+https://example.com/w.git#v2"]
 ])("upgrade --dry-run %s gives %s", async (flags, outcome) => {
   const { json } = await makeWorkspace({ PATH: "" }).run(`upgrade --dry-run --json ${flags}`)
-  expect(json.code ?? json.command.at(-1)).toBe(outcome)
+  expect(json.code ?? json.commands[0].at(-1)).toBe(outcome)
 })

@@ -1,4 +1,5 @@
 import * as fs from "node:fs"
+import { tmpdir } from "node:os"
 import { dirname, join, resolve } from "node:path"
 import * as Effect from "effect/Effect"
 import { Refused } from "../../../schemas/chaotic/errors.js"
@@ -52,26 +53,52 @@ export const planReinstall = Effect.fnUntraced(function* ({ from, version, git }
     return yield* refuse("unsupported", message, "Name the release itself with --from.")
   }
   const spec = choosesRef ? source.replace(/#.*/, "") + (version ? `#${version}` : "") : source
-  const prefix = globalInstallation()?.prefix
-  // Without --install-links a folder is only linked to, and changes under the running server.
-  const argv: Argv = ["npm", "install", "--global", ...(prefix ? ["--prefix", prefix] : []), "--install-links", spec]
-  return { source, argv, shown: argv.map(shownUrl) }
+  return { source, spec }
 })
 
 export type Plan = Effect.Effect.Success<ReturnType<typeof planReinstall>>
 
-export const install = ({ argv }: Plan) => runTool(argv, "Check the source, and that npm's global folder is writable.")
+// npm 12 takes a git source only when asked.
+const packCommand = (spec: string, folder: string): Argv => ["npm", "pack", "--allow-git=all", "--pack-destination", folder, spec]
+
+const installCommand = (spec: string): Argv => {
+  const prefix = globalInstallation()?.prefix
+  // Without --install-links a folder is only linked to, and changes under the running server.
+  return ["npm", "install", "--global", ...(prefix ? ["--prefix", prefix] : []), "--install-links", spec]
+}
+
+/** What `install` runs, for showing. */
+export const commandsOf = ({ spec }: Plan) =>
+  (isGit(spec) ? [packCommand(spec, "<folder>"), installCommand("<folder>/*.tgz")] : [installCommand(spec)]).map((argv) =>
+    argv.map(shownUrl)
+  )
+
+const remove = (path: string) => fs.rmSync(path, { recursive: true, force: true })
+
+const scratchFolder = (parent: string) =>
+  Effect.acquireRelease(
+    attempt("write in", parent, () => fs.mkdtempSync(join(parent, ".workgate-"))),
+    (folder) => Effect.ignore(Effect.try(() => remove(folder)))
+  )
+
+/** npm cannot build a git source while it installs globally, so that is packed first. */
+const packed = Effect.fnUntraced(function* (spec: string) {
+  const folder = yield* scratchFolder(tmpdir())
+  yield* runTool(packCommand(spec, folder), "Check the source and the ref.")
+  const [file] = yield* (yield* Files).list(folder)
+  return file ? join(folder, file.name) : yield* refuse("bad_source", `npm made no package of ${shownUrl(spec)}.`)
+})
+
+export const install = Effect.fnUntraced(function* ({ spec }: Plan) {
+  const command = installCommand(isGit(spec) ? yield* packed(spec) : spec)
+  yield* runTool(command, "Check the source, and that npm's global folder is writable.")
+}, Effect.scoped)
 
 export const rememberSource = ({ source }: Plan) => Effect.flatMap(memoryPath, (path) => mergeObject(path, { source }))
 
 /** Copies an installation aside while the scope lasts, and succeeds with the way to put the copy back. */
 export const keepCopy = Effect.fnUntraced(function* (folder: string) {
-  const remove = (path: string) => fs.rmSync(path, { recursive: true, force: true })
-  const copy = yield* Effect.acquireRelease(
-    attempt("write in", dirname(folder), () => fs.mkdtempSync(join(dirname(folder), ".workgate-before-"))),
-    (copy) => Effect.ignore(Effect.try(() => remove(copy)))
-  )
-  const kept = join(copy, "package")
+  const kept = join(yield* scratchFolder(dirname(folder)), "package")
   yield* attempt("copy", folder, () => fs.cpSync(folder, kept, { recursive: true, verbatimSymlinks: true }))
   return attempt("restore", folder, () => {
     remove(folder)
