@@ -53,7 +53,16 @@ const setUp = async (origin, count) => {
   for (const { title, description, status, priority, issue_type } of sampleIssues(count)) {
     issues.push(await api(`POST /projects/${project.id}/issues`, { title, description, status, priority, issue_type }))
   }
-  return { origin, me, team, project, issues, token, apiKey: (await api("POST /api-keys", { name: "bench" })).key }
+  return {
+    origin,
+    me,
+    team,
+    project,
+    issues,
+    token,
+    failures: [],
+    apiKey: (await api("POST /api-keys", { name: "bench" })).key
+  }
 }
 
 /** One job of an agent's: six reads and four writes. */
@@ -82,31 +91,39 @@ const requestsPerSecond = async (tracker, credential, seconds) => {
     answered++
     return reply
   }
+  // The original fails some creates that race. The agent then goes on to its next job.
   const agent = async () => {
-    try {
-      for (;;) await job(api, tracker, round++)
-    } catch (error) {
-      if (error !== timeIsUp) throw error
+    for (let error; error !== timeIsUp; ) {
+      error = await job(api, tracker, round++).catch((error) => error)
+      if (error && error !== timeIsUp) tracker.failures.push(error)
     }
   }
   await Promise.all(Array.from({ length: agents }, agent))
   return (answered * 1000) / (performance.now() - began)
 }
 
-const throughputOf = async (origin) => {
+const throughputOf = async (origin, onFailures) => {
   const tracker = await setUp(origin, seeded)
-  await requestsPerSecond(tracker, tracker.token, loadSeconds / 2)
-  return {
+  await requestsPerSecond(tracker, tracker.token, loadSeconds)
+  const rates = {
     token: await requestsPerSecond(tracker, tracker.token, loadSeconds),
     "API key": await requestsPerSecond(tracker, tracker.apiKey, loadSeconds)
   }
+  if (tracker.failures.length > 0) onFailures(tracker.failures)
+  return rates
 }
 
 const compareThroughput = async () => {
   const originalOrigin = process.env.WORKGATE_TEST_ORIGINAL_SERVER?.replace(/\/(api\/?)?$/, "")
   if (!originalOrigin) skipped("the original's server", "WORKGATE_TEST_ORIGINAL_SERVER is not set")
-  const original = originalOrigin && (await throughputOf(originalOrigin))
-  const ours = await throughputOf((await ourServer()).origin)
+  const original =
+    originalOrigin &&
+    (await throughputOf(originalOrigin, ({ length }) =>
+      console.log(`The original failed ${length} requests, which are not counted.`)
+    ))
+  const ours = await throughputOf((await ourServer()).origin, ([first]) => {
+    throw first
+  })
   printTable(
     `Requests a second: ${agents} agents, each doing six reads to four writes`,
     Object.entries(ours).map(([auth, rate]) => ({

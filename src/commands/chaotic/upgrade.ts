@@ -27,7 +27,8 @@ export const upgrade = command({
       if (!dryRun) yield* Effect.zipRight(install(plan), rememberSource(plan))
       return { source: shownUrl(plan.source), commands: commandsOf(plan), upgraded: !dryRun, has_server }
     }),
-  text: ({ source, commands, upgraded }) => (upgraded ? done("Reinstalled", `from ${source}`) : commands.map((argv) => argv.join(" "))),
+  text: ({ source, commands, upgraded }) =>
+    upgraded ? done("Reinstalled", `from ${source}`) : commands.map((argv) => argv.join(" ")),
   remark: ({ upgraded, has_server }) =>
     upgraded && has_server && dim("To run the server on this release: chaotic system stop, then chaotic system start")
 })

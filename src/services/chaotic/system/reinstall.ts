@@ -59,7 +59,14 @@ export const planReinstall = Effect.fnUntraced(function* ({ from, version, git }
 export type Plan = Effect.Effect.Success<ReturnType<typeof planReinstall>>
 
 // npm 12 takes a git source only when asked.
-const packCommand = (spec: string, folder: string): Argv => ["npm", "pack", "--allow-git=all", "--pack-destination", folder, spec]
+const packCommand = (spec: string, folder: string): Argv => [
+  "npm",
+  "pack",
+  "--allow-git=all",
+  "--pack-destination",
+  folder,
+  spec
+]
 
 const installCommand = (spec: string): Argv => {
   const prefix = globalInstallation()?.prefix
@@ -69,8 +76,8 @@ const installCommand = (spec: string): Argv => {
 
 /** What `install` runs, for showing. */
 export const commandsOf = ({ spec }: Plan) =>
-  (isGit(spec) ? [packCommand(spec, "<folder>"), installCommand("<folder>/*.tgz")] : [installCommand(spec)]).map((argv) =>
-    argv.map(shownUrl)
+  (isGit(spec) ? [packCommand(spec, "<folder>"), installCommand("<folder>/*.tgz")] : [installCommand(spec)]).map(
+    (argv) => argv.map(shownUrl)
   )
 
 const remove = (path: string) => fs.rmSync(path, { recursive: true, force: true })
