@@ -133,16 +133,8 @@ describe.each(stores)("export and import (%s)", (backing) => {
       yield* target.issue("My fourth")
 
       const text = yield* exported(source)
-      const asScript = imported(target, text, { agent: { name: "ci" }, agentHasOwnerRights: true })
-      expect((yield* Effect.flip(asScript)).code).toBe("person_required")
-      yield* target.owner.call("sprints.update", { budget: null })
-      for (const { id } of (yield* target.owner.call("rituals.list", {})).items) {
-        yield* target.owner.call("rituals.delete", { ritual: id })
-      }
-      const byScript = yield* asScript
-      expect(byScript).toMatchObject({ created: 1, updated: 1 })
-      // Deleting the rituals took the waiting close and its blocker with them.
-      expect(byScript.skipped.map(({ code }) => code)).toEqual(["person_required", "deleted_here", "deleted_here"])
+      const byScript = yield* imported(target, text, { agent: { name: "ci" }, agentHasOwnerRights: true })
+      expect(byScript).toMatchObject({ created: 1, updated: 1, skipped: [{ code: "person_required" }] })
       expect(codes(byScript.warnings)).toEqual(["edited_here", "renumbered"])
       const get = (issue) => target.owner.call("issues.get", { issue })
       expect(yield* get("APP-1")).toMatchObject({ title: "Mine", priority: "high", labels: [] })

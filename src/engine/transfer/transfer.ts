@@ -2,10 +2,11 @@ import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import { Forbidden, type TrackerError } from "../../schemas/chaotic/errors.js"
 import type { Header, ImportReport } from "../../schemas/chaotic/transfer.js"
-import { requireAdmin, requirePerson } from "../access.js"
+import { requireAdmin } from "../access.js"
 import { resolveProject } from "../projects/projects.js"
 import type { Db, Steps, Tx, Work } from "../Tx.js"
 import { exportCsv } from "./csv.js"
+import { respectingGates } from "./gates.js"
 import { makeIssueImport } from "./issues/context.js"
 import { importIssues } from "./issues/index.js"
 import { survey } from "./issues/survey.js"
@@ -30,14 +31,10 @@ export interface ExportOptions {
   readonly what: "jsonl" | "csv" | "store"
 }
 
-/** The project that the caller may import into. An import passes every gate, so where there are some it takes a person. */
+/** The project that the caller may import into. */
 export const importTarget = Effect.fnUntraced(function* (tx: Tx, named?: string) {
   const project = yield* resolveProject(tx, named)
   yield* requireAdmin(tx, project.team_id, "import")
-  const gates = yield* tx.sql`
-    select 1 from rituals where project_id = ${project.id} and is_active = 1
-    union all select 1 from sprints where project_id = ${project.id} and status = 'active' and budget is not null limit 1`
-  if (gates.length > 0) yield* requirePerson(tx, "import into a project that has rituals or a budget")
   return project
 })
 
@@ -92,7 +89,11 @@ export const importFile = Effect.fnUntraced(function* (steps: Steps, path: strin
     return yield* allOrNothing(steps.asCaller, options, (tx, remarks) =>
       importTarget(tx, options.project).pipe(
         Effect.flatMap((project) =>
-          importRows(tx, path, header, { project, mayChangeGates: !tx.caller.isAgent }, remarks, onProgress)
+          respectingGates(
+            tx,
+            project.id,
+            importRows(tx, path, header, { project, mayChangeGates: !tx.caller.isAgent }, remarks, onProgress)
+          )
         ),
         Effect.map(countsOf)
       )
@@ -101,10 +102,11 @@ export const importFile = Effect.fnUntraced(function* (steps: Steps, path: strin
   const twins = makeRemarks()
   const sightings = yield* reading((signal) => survey(path, twins, signal))
   const report = yield* allOrNothing(steps.asCaller, options, (tx, remarks) =>
-    importTarget(tx, options.project).pipe(
-      Effect.flatMap((project) => makeIssueImport(tx, project, header.source, remarks)),
-      Effect.flatMap((context) => importIssues(context, path, sightings, onProgress))
-    )
+    Effect.gen(function* () {
+      const project = yield* importTarget(tx, options.project)
+      const context = yield* makeIssueImport(tx, project, header.source, remarks)
+      return yield* respectingGates(tx, project.id, importIssues(context, path, sightings, onProgress))
+    })
   )
   return { ...report, skipped: [...twins.skipped, ...report.skipped] }
 })

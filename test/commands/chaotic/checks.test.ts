@@ -56,11 +56,24 @@ describe("a checked ritual", () => {
 
   it("cannot be passed by an agent's importing an edited export", async () => {
     const { run, json, cwd } = await checked("false")
+    // An import changes only what has not been edited here since an earlier one.
+    await json("export -o whole.jsonl")
+    await json("import whole.jsonl")
     const edited = (await run("export")).stdout.replace('"status":"backlog"', '"status":"done"')
     expect(edited).toContain('"status":"done"')
     writeFileSync(join(cwd, "edited.jsonl"), edited)
     expect((await run("import edited.jsonl --json")).json.code).toBe("person_required")
     expect(await json("issue list --status done")).toEqual([])
+  })
+
+  it("does not stop a script importing finished work as history", async () => {
+    const { json, cwd } = await checked("false")
+    writeFileSync(
+      join(cwd, "old.jsonl"),
+      JSON.stringify({ id: "bd-1", title: "Old", status: "closed", priority: 2, issue_type: "task" })
+    )
+    expect([(await json("import old.jsonl")).created, (await json("import old.jsonl")).unchanged]).toEqual([1, 1])
+    expect(await json("issue list --status done")).toMatchObject([{ title: "Old" }])
   })
 
   it("runs only once trusted here, which --yes does not do", async () => {
