@@ -1,5 +1,4 @@
 export { type Engine, type EngineOptions, openEngine } from "./engine/Engine.js"
-export type { StoreLocation } from "./engine/store/open.js"
 export type { Comment } from "./schemas/chaotic/comments.js"
 export type { InputOf, OperationName, OutputOf } from "./schemas/chaotic/contract.js"
 export {
@@ -17,6 +16,7 @@ export type { Event, EventScope, EventTarget } from "./schemas/chaotic/events.js
 export type { Page } from "./schemas/chaotic/fields.js"
 export type { Issue, IssueDetail } from "./schemas/chaotic/issues.js"
 export type { CallOptions, LocalSession, Session } from "./schemas/chaotic/session.js"
+export type { StoreLocation } from "./schemas/chaotic/storeLocation.js"
 export { layerEmbedded, layerMemory, trackerOver } from "./services/chaotic/embedded.js"
 export { events, eventsAfter } from "./services/chaotic/events.js"
 export { type NextOptions, waitForNext } from "./services/chaotic/next.js"

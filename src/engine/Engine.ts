@@ -7,10 +7,11 @@ import type { TrackerError } from "../schemas/chaotic/errors.js"
 import { timestamp } from "../schemas/chaotic/fields.js"
 import { decodeInput } from "../schemas/chaotic/operation.js"
 import type { CallOptions, LocalSession } from "../schemas/chaotic/session.js"
+import type { StoreLocation } from "../schemas/chaotic/storeLocation.js"
 import { identify } from "./accounts/identify.js"
 import { handlers } from "./handlers.js"
 import { releaseExpiredLeases } from "./issues/expiry.js"
-import { openStore, type StoreLocation } from "./store/open.js"
+import { openStore } from "./store/open.js"
 import type { Db, EngineSettings, Steps, Tx, Work } from "./Tx.js"
 
 export interface EngineOptions extends Partial<EngineSettings> {

@@ -1,23 +1,10 @@
 import { isIP } from "node:net"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
-import type { StoreLocation } from "../engine/store/open.js"
-import { UsageError } from "../schemas/usage.js"
+import { badSetting } from "../schemas/chaotic/storeLocation.js"
 import { type LogLevel, logLevels } from "./log.js"
 
 export type Variables = Readonly<Record<string, string | undefined>>
-
-// No message repeats the value, which may hold a password.
-const bad = (name: string, expected: string) =>
-  new UsageError({ code: "bad_setting", message: `${name} must be ${expected}.` })
-
-/** Takes the original's spellings too, which name a Python driver. */
-export const readDatabaseUrl = (name: string, url: string): Effect.Effect<StoreLocation, UsageError> => {
-  const [, scheme = "", rest = ""] = /^(\w+)(?:\+\w+)?:\/\/(.*)$/.exec(url.trim()) ?? []
-  if (/^postgres(ql)?$/i.test(scheme)) return Effect.succeed({ databaseUrl: Redacted.make(`postgres://${rest}`) })
-  if (/^sqlite$/i.test(scheme) && /^\/./.test(rest)) return Effect.succeed({ path: rest.slice(1) })
-  return bad(name, "a URL such as postgres://user@host/database or sqlite:///path")
-}
 
 /** The server's settings, under the original's names. One that is empty counts as not set. */
 export const readSettings = Effect.fnUntraced(function* (env: Variables, fromFile: Variables = {}) {
@@ -32,7 +19,7 @@ export const readSettings = Effect.fnUntraced(function* (env: Variables, fromFil
     const value = text(name)
     return value === undefined
       ? Effect.succeed(undefined)
-      : Effect.mapError(Effect.fromNullable(read(value)), () => bad(name, expected))
+      : Effect.mapError(Effect.fromNullable(read(value)), () => badSetting(name, expected))
   }
   const whole = (name: string, min: number, max: number) =>
     checked(name, `a whole number from ${min} to ${max}`, (value) =>
@@ -50,11 +37,14 @@ export const readSettings = Effect.fnUntraced(function* (env: Variables, fromFil
   const baseUrl = yield* checked("APP_BASE_URL", "a URL such as https://tracker.example.com", webUrl)
   const origins = list("CORS_ORIGINS").map(webUrl)
   if (origins.includes(undefined)) {
-    return yield* bad("CORS_ORIGINS", "a list of origins such as https://app.example.com; * would let any page in")
+    return yield* badSetting(
+      "CORS_ORIGINS",
+      "a list of origins such as https://app.example.com; * would let any page in"
+    )
   }
   const smtpHost = text("SMTP_HOST")
   const from = text("SMTP_FROM") ?? text("SMTP_USER")
-  if (smtpHost && !from?.includes("@")) return yield* bad("SMTP_FROM", "an e-mail address when SMTP_HOST is set")
+  if (smtpHost && !from?.includes("@")) return yield* badSetting("SMTP_FROM", "an e-mail address when SMTP_HOST is set")
 
   return {
     host: text("HOST"),

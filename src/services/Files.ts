@@ -1,22 +1,9 @@
 import * as fs from "node:fs"
 import { dirname } from "node:path"
 import * as Context from "effect/Context"
-import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { FileError } from "../schemas/usage.js"
+import { attempt } from "../schemas/attempt.js"
 import { uuid } from "../schemas/uuid.js"
-
-/** A file system call, whose failure says what could not be done to which path. */
-export const attempt = <A>(verb: string, path: string, action: () => A) =>
-  Effect.try({
-    try: action,
-    catch: (cause) =>
-      new FileError({
-        path,
-        message: `Cannot ${verb} ${path}: ${cause instanceof Error ? cause.message.replace(/, \w+ '.*$/s, "") : cause}.`,
-        hint: "Check the path, its permissions and the free space on its disk."
-      })
-  })
 
 const stat = (path: string) => (fs.existsSync(path) ? fs.statSync(path) : undefined)
 

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import type { Engine } from "../../engine/Engine.js"
 import { withLoginCode } from "../../schemas/chaotic/pages.js"
+import { readDatabaseUrl } from "../../schemas/chaotic/storeLocation.js"
 import { defaultPort } from "../../schemas/chaotic/wire.js"
 import { UsageError } from "../../schemas/usage.js"
 import { dim } from "../../schemas/view.js"
@@ -48,7 +49,6 @@ const readSettingsFile = Effect.fnUntraced(function* (named: string) {
 export type StoreFlags = Pick<Values<typeof params>, "store" | "databaseUrl">
 
 export const storeToServe = Effect.fnUntraced(function* (flags: StoreFlags, databaseSetting?: string) {
-  const { readDatabaseUrl } = yield* settingsModule
   if (flags.store !== undefined && flags.databaseUrl) {
     return yield* new UsageError({ message: "Give --store or --database-url, not both." })
   }

@@ -1,10 +1,7 @@
 import * as Effect from "effect/Effect"
-import type * as Redacted from "effect/Redacted"
+import type { StoreLocation } from "../../schemas/chaotic/storeLocation.js"
 import { migrate } from "../migrations/migrate.js"
 import { makeStore } from "./Store.js"
-
-/** A SQLite file (or `:memory:`), or a PostgreSQL database. */
-export type StoreLocation = { readonly path: string } | { readonly databaseUrl: Redacted.Redacted }
 
 /** Opens a store in this release's format. Without `create`, one that is missing or empty is an error. */
 export const openStore = Effect.fnUntraced(function* (location: StoreLocation, options: { readonly create: boolean }) {

@@ -4,9 +4,10 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { openStore } from "../../engine/store/open.js"
 import { makePrivateFile } from "../../engine/store/sqlite.js"
+import { attempt } from "../../schemas/attempt.js"
 import { NotFound, Refused } from "../../schemas/chaotic/errors.js"
 import { uuid } from "../../schemas/uuid.js"
-import { attempt, Files } from "../Files.js"
+import { Files } from "../Files.js"
 
 // Backups of a SQLite store, which lie beside it as `<store>.backup-<stamp>`. Each function takes the store's path.
 

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { type Engine, type EngineOptions, openEngine } from "../../engine/Engine.js"
-import type { StoreLocation } from "../../engine/store/open.js"
 import type { LocalSession } from "../../schemas/chaotic/session.js"
+import type { StoreLocation } from "../../schemas/chaotic/storeLocation.js"
 import { makeTracker, Tracker } from "./Tracker.js"
 
 /** One caller's view of an open engine. Any number of callers can share one. */

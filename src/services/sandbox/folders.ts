@@ -2,7 +2,7 @@ import * as fs from "node:fs"
 import { tmpdir } from "node:os"
 import { join, resolve } from "node:path"
 import * as Effect from "effect/Effect"
-import { attempt } from "../Files.js"
+import { attempt } from "../../schemas/attempt.js"
 import { Host } from "../Host.js"
 
 /** Visits a folder before what is in it, and follows no link. */

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
+import { readDatabaseUrl } from "../../../schemas/chaotic/storeLocation.js"
 import { dim } from "../../../schemas/view.js"
 import { Tracker } from "../../../services/chaotic/Tracker.js"
 import { command } from "../../kernel/Command.js"
@@ -7,7 +8,6 @@ import { Flag } from "../../kernel/Param.js"
 import { done } from "../shared.js"
 
 const openDatabase = Effect.fnUntraced(function* (url: Redacted.Redacted) {
-  const { readDatabaseUrl } = yield* Effect.promise(() => import("../../../server/settings.js"))
   const { openEmbedded } = yield* Effect.promise(() => import("../../../services/chaotic/embedded.js"))
   return yield* openEmbedded(yield* readDatabaseUrl("--database-url", Redacted.value(url)), { asOwner: true })
 })

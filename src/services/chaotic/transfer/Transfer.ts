@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
 import { type Engine, openEngine } from "../../../engine/Engine.js"
-import type { StoreLocation } from "../../../engine/store/open.js"
 import { type ExportOptions, exportTo, type ImportOptions, importFile } from "../../../engine/transfer/transfer.js"
 import type { TrackerError } from "../../../schemas/chaotic/errors.js"
 import type { LocalSession } from "../../../schemas/chaotic/session.js"
+import type { StoreLocation } from "../../../schemas/chaotic/storeLocation.js"
 import type { ImportReport } from "../../../schemas/chaotic/transfer.js"
 import type { FileError } from "../../../schemas/usage.js"
 

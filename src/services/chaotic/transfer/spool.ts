@@ -3,10 +3,10 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
+import { attempt } from "../../../schemas/attempt.js"
 import { Invalid } from "../../../schemas/chaotic/errors.js"
 import { inMegabytes, maxImportBytes } from "../../../schemas/limits.js"
 import { uuid } from "../../../schemas/uuid.js"
-import { attempt } from "../../Files.js"
 
 export const tooLarge = () =>
   new Invalid({
