@@ -7,7 +7,7 @@ describe("sprint and budget", () => {
   it("shows, sets and spends a budget, and reports on each issue that is added", async () => {
     const { run, json } = await initialised()
     expect(await json("budget 3")).toMatchObject({ name: "Sprint 1", budget: 3 })
-    expect(await json("sprint budget next 5")).toMatchObject({ name: "Sprint 2", budget: 5 })
+    expect(await json("sprint budget next 5", person)).toMatchObject({ name: "Sprint 2", budget: 5 })
     expect((await json("budget APP-S2")).budget).toBe(5)
     expect((await run("budget 0")).code).toBe(2)
 
