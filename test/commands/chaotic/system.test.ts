@@ -114,6 +114,19 @@ describe.runIf(process.platform === "linux")("chaotic system", () => {
     expect(read("calls")).toContain(`npm install --global --prefix ${prefix} --install-links ${home}/next.tgz key=\n`)
     expect(json("upgrade")).toMatchObject({ upgraded: true, source: join(home, "next.tgz") })
   })
+
+  test("a git source is packed first, since a global install cannot build it", () => {
+    const { prefix, json, tool, read } = machine()
+    const TMPDIR = temporaryFolder()
+    tool("npm", 'echo "$*" >> "$HOME/calls"; if [ "$1" = pack ]; then : > "$4/workgate-2.tgz"; fi')
+    expect(json("upgrade --from github:a/b --version v2", { TMPDIR }).upgraded).toBe(true)
+    const folder = read("calls").split(" ")[3]
+    expect(read("calls").trim().split("\n")).toEqual([
+      `pack --allow-git=all --pack-destination ${folder} github:a/b#v2`,
+      `install --global --prefix ${prefix} --install-links ${folder}/workgate-2.tgz`
+    ])
+    expect([dirname(folder), fs.existsSync(folder)]).toEqual([TMPDIR, false])
+  })
 })
 
 test.each([
