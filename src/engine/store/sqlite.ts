@@ -102,6 +102,8 @@ export const sqliteDriver = Effect.fnUntraced(function* (path: string, options: 
     )
     syncLog = shared(() => log.datasync())
     yield* uncached("pragma synchronous = normal")
+    // A checkpoint does sync on the event loop, and by default one is due every few dozen writes.
+    yield* uncached("pragma wal_autocheckpoint = 8000")
   })
 
   const driver: Driver = {
