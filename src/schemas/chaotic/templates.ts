@@ -88,7 +88,6 @@ const Body = Schema.suspend(() =>
     sections: orDefault(Schema.Struct(sectionFields(), { key: Schema.String, value: Schema.Unknown }), {})
   }).pipe(Schema.filter((body) => !nestsDeeperThan(body, maxNesting) || `nests more than ${maxNesting} levels deep`))
 )
-export type TemplateBody = typeof Body.Encoded
 
 const templateFields = () => ({
   id: Schema.String,

@@ -97,5 +97,3 @@ export const makeDates = (given: DateOrder | undefined) => {
     }
   }
 }
-
-export type Dates = ReturnType<typeof makeDates>
