@@ -15,6 +15,8 @@ export class Stdio extends Context.Tag("workgate/Stdio")<
     readonly columns: number | undefined
     /** Writes all of the text, however slow the reader. Succeeds with false when the reader has left. */
     readonly write: (channel: Channel, text: string) => Effect.Effect<boolean, FileError>
+    /** Writes to stderr without ever waiting. While its reader is far behind, the text is dropped. */
+    readonly log: (text: string) => Effect.Effect<void>
     readonly stdin: () => AsyncIterable<Uint8Array>
     /** Asks on stderr and reads one line. `undefined` on Ctrl-C or at the end of input. */
     readonly ask: (question: string, options?: { readonly hidden?: boolean }) => Effect.Effect<string | undefined>
@@ -36,6 +38,10 @@ export class Stdio extends Context.Tag("workgate/Stdio")<
           sent[channel] += bytes.length
           return sent[channel] > pipeCapacity ? stream(channel, bytes) : send(channel, bytes)
         }),
+      log: (text) =>
+        Effect.sync(() => {
+          if (process.stderr.writableLength < maxLogBacklog) streamOf("stderr").write(text)
+        }),
       stdin: () => process.stdin,
       ask: (question, options) => ask(question, isTerminal.stdin, options?.hidden === true)
     }
@@ -56,12 +62,17 @@ const afterFailure = (channel: Channel, error: NodeJS.ErrnoException): Effect.Ef
     ? Effect.succeed(false)
     : new FileError({ path: channel, message: `Cannot write to ${channel}: ${error.message}.` })
 
+const maxLogBacklog = 1_000_000
+
+const streamOf = (channel: Channel) => {
+  const target = process[channel]
+  return target.listenerCount("error") === 0 ? target.on("error", () => {}) : target
+}
+
 /** A direct write to a full pipe would block the event loop, timeouts and signals included. */
 const stream = (channel: Channel, bytes: Uint8Array) =>
   Effect.async<boolean, FileError>((resume) => {
-    const target = process[channel]
-    if (target.listenerCount("error") === 0) target.on("error", () => {})
-    target.write(bytes, (error) => resume(error ? afterFailure(channel, error) : Effect.succeed(true)))
+    streamOf(channel).write(bytes, (error) => resume(error ? afterFailure(channel, error) : Effect.succeed(true)))
   })
 
 const send = (channel: Channel, bytes: Uint8Array): Effect.Effect<boolean, FileError> => {

@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process"
+import { execFile, execFileSync } from "node:child_process"
 import { setTimeout as pause } from "node:timers/promises"
 import Database from "better-sqlite3"
 import { expect, test } from "vitest"
@@ -48,10 +48,8 @@ const record = async (runner) => {
       cwd: workspace.cwd,
       run: async (line, code = 0, env = {}) => {
         const result = await start(["--json", "--yes", ...wordsOf(line)], env)
-        // The release on PyPI, 0.1.0a16, is from before `agent keys`.
-        const isTooOld = result.stderr.includes("No such command 'keys'")
-        if (!isTooOld) expect.soft(result.code, `${line}\n${result.stdout}${result.stderr}`).toBe(code)
-        if (!isWaiting) keep(line, isTooOld ? { stdout: "" } : result)
+        expect.soft(result.code, `${line}\n${result.stdout}${result.stderr}`).toBe(code)
+        if (!isWaiting) keep(line, result)
         return result
       },
       awaits: async (line, cause) => {
@@ -98,8 +96,11 @@ const deliberate = [
   /^await ritual.* \.issue_(id|identifier): /
 ]
 
-test.skipIf(!url || !originalCli || !database)(
-  "against the original's server, every command exits as the original's does and prints its JSON",
+// Earlier releases lack some of the tour's commands, and later ones have moved on from the contract.
+const isContractsRelease = () => execFileSync(originalCli, ["--version"], { encoding: "utf8" }).includes("0.1.0a17")
+
+test.skipIf(!url || !originalCli || !database || !isContractsRelease())(
+  "against the original's server, every command exits as the original's 0.1.0a17 does and prints its JSON",
   { timeout: 900_000 },
   async () => {
     const [ours, theirs] = await Promise.all([record(runOurs), record(runTheirs)])

@@ -57,3 +57,11 @@ test("a request cannot claim to be the local owner", async () => {
   const body = { input: {}, session: { asOwner: true, agentHasOwnerRights: true } }
   expect((await send(`${url}/api/ops/accounts.me`, { method: "POST", body })).status).toBe(401)
 })
+
+test("a log that nobody reads does not stop it", async () => {
+  const { url, child } = await makeWorkspace().serve()
+  child.stderr.pause()
+  const statuses = new Set()
+  for (let n = 0; n < 1500; n++) statuses.add((await send(`${url}/api/${"a/".repeat(200)}`)).status)
+  expect([...statuses]).toEqual([404])
+})

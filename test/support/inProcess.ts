@@ -40,6 +40,7 @@ export const runInProcess = (program, argv: ReadonlyArray<string>, options: InPr
         isTerminal: { stdin: isTerminal, stdout: isTerminal, stderr: isTerminal },
         columns: options.columns,
         write,
+        log: (text) => Effect.asVoid(write("stderr", text)),
         stdin: async function* () {
           yield Buffer.from(options.stdin ?? "")
         },

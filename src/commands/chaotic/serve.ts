@@ -84,7 +84,7 @@ export const serve = streamingCommand({
       const fromFile = flags.settingsFile === undefined ? {} : yield* readSettingsFile(flags.settingsFile)
       const settings = yield* (yield* settingsModule).readSettings(env, fromFile)
       const location = yield* storeToServe(flags, settings.databaseUrl)
-      const log = jsonLog(settings.logLevel ?? "info", (line) => stdio.write("stderr", line))
+      const log = jsonLog(settings.logLevel ?? "info", stdio.log)
 
       const openSignup = flags.openSignup || settings.engine.openSignup
       const engine = yield* openEngine(location, { ...settings.engine, openSignup, create: true })

@@ -26,6 +26,7 @@ export interface Answer {
 }
 
 const patienceMillis = 10_000
+const neverConnected = new Set(["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "ENETUNREACH"])
 const mayHaveLanded = "If this was a change, check whether it was made before you repeat it."
 const slowestUploadBytesPerMilli = 100
 
@@ -51,7 +52,9 @@ export const unreachable = (url: string, { cause, reason }: HttpClientError) => 
   return new Unavailable({
     code: "network_error",
     message: `Cannot reach ${shownUrl(url)}: ${message || code || reason}.`,
-    hint: "Check that the server is running. chaotic status says why this one is in use.",
+    hint: neverConnected.has(code ?? "")
+      ? "Check that the server is running. chaotic status says why this one is in use."
+      : mayHaveLanded,
     transient: true
   })
 }
