@@ -1,7 +1,6 @@
 // From just before a comment is written to a parked `await` printing it, and what waiting costs.
 import { readFileSync } from "node:fs"
 import { setTimeout as sleep } from "node:timers/promises"
-import * as Effect from "effect/Effect"
 import * as ManagedRuntime from "effect/ManagedRuntime"
 import { call, layerEmbedded } from "../../dist/lib/chaotic.js"
 import { firstOutput, start } from "../support/processes.mjs"
@@ -30,6 +29,9 @@ export default async () => {
   const local = localTracker(1000)
   // A third process writes, which is the longest way round for the server too.
   const writer = ManagedRuntime.make(layerEmbedded({ path: local.store }))
+  const comment = () => writer.runPromise(call("comments.create", { issue: "APP-1", content: "Go ahead" }))
+  // The writer's first calls load its modules, which is no part of a wake.
+  for (let warmUp = 0; warmUp < 5; warmUp++) await comment()
   const rows = []
   for (const [backing, workspace] of [
     ["embedded", local],
@@ -40,7 +42,7 @@ export default async () => {
       const waiter = await park(workspace)
       const began = performance.now()
       const printed = firstOutput(waiter.stdout).then(() => delays.push(performance.now() - began))
-      await writer.runPromise(Effect.asVoid(call("comments.create", { issue: "APP-1", content: "Go ahead" })))
+      await comment()
       await printed
     }
     const idle = process.platform === "linux" ? await idlePercent(await park(workspace)) : undefined

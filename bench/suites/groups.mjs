@@ -1,4 +1,5 @@
-// A read and a write of every command group, over bare `node`, at 10,000 issues.
+// A read and a write of every command group, over bare `node`, at 10,000 issues. `doctor` is left out, since it
+// checks the whole store.
 import { bareNode, race, run } from "../support/processes.mjs"
 import { figure, judged, printTable } from "../support/report.mjs"
 import { localTracker, servedTracker } from "../support/tracker.mjs"
@@ -37,8 +38,7 @@ const commands = [
   "ritual attest tests --ticket APP-2# --note Passed",
   "template list",
   "issue why APP-9",
-  "issue tree APP-9",
-  "doctor"
+  "issue tree APP-9"
 ]
 
 export default async () => {

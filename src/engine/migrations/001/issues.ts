@@ -64,6 +64,9 @@ create index issues_by_assignee on issues (assignee_id, created_at) where assign
 create index issues_by_parent on issues (parent_id) where parent_id is not null;
 create index issues_by_source on issues (lower(source_id)) where source_id is not null;
 create index issues_by_lease on issues (lease_expires_at) where lease_expires_at is not null;
+create index issues_of_team on issues (team_id, created_at);
+create index issues_waiting_in_team on issues (team_id, priority_rank, created_at)
+  where status in ('backlog', 'todo') and issue_type <> 'epic';
 create index issues_waiting on issues (project_id, priority_rank, created_at)
   where status in ('backlog', 'todo') and issue_type <> 'epic';
 
