@@ -114,7 +114,7 @@ for (const [name, launcherPath] of Object.entries(manifest.bin)) {
       "csv-parse",
       "csv-stringify",
       "@streamparser/json",
-      "@node-rs/bcrypt",
+      "bcrypt",
       "pg-cursor",
       "pg-connection-string",
       "@modelcontextprotocol/sdk"

@@ -29,7 +29,7 @@ export const isBcrypt = (hash: string) => hash.startsWith("$2")
 
 /** Runs on the thread pool. As in the original, only the first 72 bytes count. */
 export const matchesBcrypt = (secret: string, hash: string) =>
-  Effect.promise(async () => (await import("@node-rs/bcrypt")).verify(Buffer.from(secret).subarray(0, 72), hash))
+  Effect.promise(async () => (await import("bcrypt")).compare(Buffer.from(secret).subarray(0, 72), hash))
 
 /** Takes as long for an account that has no password, or does not exist, as for one that does. */
 export const verifyPassword = (password: string, stored: string | null | undefined) => {
