@@ -17,7 +17,7 @@ const stamps = { created_at: at, updated_at: "2026-02-19T19:17:39+01:00" }
 const keyRow = (key, more = {}) => ({
   ...{ id: key.slice(0, 5), user_id: "ada", agent_user_id: null, name: "key", key_prefix: key.slice(0, 11) },
   ...{
-    key_hash: hashSync(createHash("sha256").update(key).digest("hex"), { cost: 4 }),
+    key_hash: hashSync(createHash("sha256").update(key).digest("hex"), 4),
     is_active: 1,
     created_at: at,
     ...more
@@ -57,7 +57,7 @@ const tables = {
         parent_user_id: null,
         ...stamps
       },
-      hashed_password: hashSync(Buffer.from(password).subarray(0, 72), { cost: 4 })
+      hashed_password: hashSync(Buffer.from(password).subarray(0, 72), 4)
     }
   ],
   api_keys: [keyRow(adaKey), keyRow(orphanKey, { agent_user_id: "gone" })],
