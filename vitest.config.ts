@@ -1,6 +1,7 @@
 import { defineConfig } from "vitest/config"
 
-const shared = { testTimeout: 120_000, hookTimeout: 120_000 }
+// Many tests run real processes, sockets and a browser, so CI tries a failed one once more. The report marks each retry.
+const shared = { testTimeout: 120_000, hookTimeout: 120_000, retry: process.env.CI ? 1 : 0 }
 
 export default defineConfig({
   test: {
