@@ -1,13 +1,12 @@
 import { expect } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
-import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import * as TestClock from "effect/TestClock"
 import { eventsAfter } from "../../src/services/chaotic/events.js"
 import { Tracker } from "../../src/services/chaotic/Tracker.js"
 import { overEveryBacking } from "../support/backings.js"
-import { until, untilSleeping } from "../support/clock.js"
+import { joinAsTimePasses, untilSleeping } from "../support/clock.js"
 
 const park = Effect.fnUntraced(function* (tracker, target) {
   const { scope, cursor } = yield* tracker.call("events.open", target)
@@ -40,9 +39,9 @@ overEveryBacking("events", (test) => {
     const waiter = yield* park(owner, { kind: "team" })
     yield* untilSleeping(1000)
     yield* TestClock.adjust("1 second")
-    // A look at the database that is under way during that jump sets its timer afterwards, so time must keep passing.
-    yield* until(Effect.zipRight(TestClock.adjust("1 millis"), Effect.map(Fiber.poll(waiter), Option.isSome)))
-    expect((yield* Fiber.join(waiter)).events).toMatchObject([{ activity_type: "lease_expired", user_name: "bot" }])
+    expect((yield* joinAsTimePasses(waiter)).events).toMatchObject([
+      { activity_type: "lease_expired", user_name: "bot" }
+    ])
   })
 
   test("a burst from several writers arrives whole, once and in order", function* ({ owner, issue, agent }) {

@@ -6,6 +6,7 @@ import * as TestClock from "effect/TestClock"
 import { waitForNext } from "../../src/services/chaotic/next.js"
 import { Tracker } from "../../src/services/chaotic/Tracker.js"
 import { backings, codeOf, makeWorld, overEveryBacking } from "../support/backings.js"
+import { joinAsTimePasses } from "../support/clock.js"
 
 overEveryBacking("taking work", (test) => {
   test("next claims the best ready issue that fits the filters, then gives null", function* ({ owner, issue, agent }) {
@@ -118,7 +119,8 @@ describe.each(backings)("a parked next (%s)", (backing) => {
         // Round trips of its own, by which time the waiter's long poll has taken its first look.
         yield* Effect.repeatN(waiter.call("issues.ready", {}), 5)
         yield* act(world)
-        expect(yield* Fiber.join(next)).toMatchObject({ title, assignee_name: "waiter" })
+        const join = way === "a lease's expiry" ? joinAsTimePasses : Fiber.join
+        expect(yield* join(next)).toMatchObject({ title, assignee_name: "waiter" })
       })
     )
   }
