@@ -19,7 +19,7 @@ export interface Resources<E, R> {
   ) => Effect.Effect<{ readonly text: string; readonly mimeType: string }, E | UnknownResource, R>
 }
 
-export interface Prompt<E, R> {
+interface Prompt<E, R> {
   readonly description: string
   readonly arguments: ReadonlyArray<Mcp.PromptArgument>
   /** Succeeds with the text of one message from the user. Required arguments are there. */

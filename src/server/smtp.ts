@@ -17,7 +17,7 @@ export interface Mail {
   readonly text: string
 }
 
-export class MailError extends Data.TaggedError("MailError")<{
+class MailError extends Data.TaggedError("MailError")<{
   readonly message: string
   readonly isPermanent: boolean
 }> {}

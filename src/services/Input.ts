@@ -30,7 +30,7 @@ const readText = (name: string, open: () => AsyncIterable<Uint8Array>, hint?: st
     }
   })
 
-export interface InputOptions {
+interface InputOptions {
   /** `--yes`: every confirmation is accepted. */
   readonly yes: boolean
   /** `--json`: nothing is ever asked. */

@@ -110,7 +110,7 @@ export const listIssues = Effect.fnUntraced(function* (tx: Tx, filters: Filters)
 })
 
 /** The one rule for whether work can start on `i`. Its first line is the condition of the index `issues_waiting`. */
-export const isReady = ({ sql }: Tx) => sql`
+const isReady = ({ sql }: Tx) => sql`
   i.status in ('backlog', 'todo') and i.issue_type <> 'epic'
   and not exists (
     select 1 from relations r join issues blocker on blocker.id = r.issue_id

@@ -12,7 +12,7 @@ import { requireUnchanged } from "../unchanged.js"
 import { addProject, loadProject, noticeProject, projectsOf, resolveProject } from "./projects.js"
 
 /** Whether the changes would let through work that the project's rules now stop. */
-export const loosensRules = (project: Project, changes: InputTo<"projects", "update">) =>
+const loosensRules = (project: Project, changes: InputTo<"projects", "update">) =>
   (project.human_rituals_required && changes.human_rituals_required === false) ||
   (project.require_estimate_on_claim && changes.require_estimate_on_claim === false) ||
   (project.unestimated_handling === "block_until_estimated" && changes.unestimated_handling === "default_one_point") ||

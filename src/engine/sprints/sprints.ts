@@ -17,7 +17,7 @@ export interface SprintRow extends Sprint {
 }
 
 /** The sprints `s` that meet the condition, oldest first. */
-export const sprintsWhere = ({ sql }: Db, condition: Fragment) =>
+const sprintsWhere = ({ sql }: Db, condition: Fragment) =>
   Effect.map(
     sql<Omit<SprintRow, "limbo"> & { limbo: number }>`
       select s.*, p.team_id, p.key || '-S' || s.number as identifier

@@ -65,5 +65,3 @@ export const makePeople = Effect.fnUntraced(function* (db: Db, teamId: string) {
     save: Effect.suspend(() => insertAll(db, "users", unsaved.splice(0), "on conflict do nothing"))
   }
 })
-
-export type People = Effect.Effect.Success<ReturnType<typeof makePeople>>

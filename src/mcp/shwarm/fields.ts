@@ -20,7 +20,7 @@ const address = (description: string, accepts: (text: string) => boolean) =>
 
 const label = maybeText("A short name for the link")
 
-export const FileLink = Schema.Struct({
+const FileLink = Schema.Struct({
   url: address("The file's public https address", isPublicHttps),
   sha256: maybeText("The file's SHA-256. If left out, the file is downloaded and hashed."),
   label

@@ -34,7 +34,7 @@ export type OperationsOf<R extends Resource> = Awaited<ReturnType<(typeof contra
 /** Such as `"issues.create"`. */
 export type OperationName = { [R in Resource]: `${R}.${keyof OperationsOf<R> & string}` }[Resource]
 
-export type OperationAt<N extends OperationName> = N extends `${infer R extends Resource}.${infer Verb}`
+type OperationAt<N extends OperationName> = N extends `${infer R extends Resource}.${infer Verb}`
   ? Extract<OperationsOf<R>[Verb & keyof OperationsOf<R>], Operation>
   : never
 

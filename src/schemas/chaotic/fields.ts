@@ -98,8 +98,6 @@ export const expecting = () => ({
 })
 export type Expected = ReturnType<typeof expecting>["expected"]["from"]["Type"]
 
-export const Nothing = Schema.Struct({})
-
 // Replies. They are checked but never rewritten, so keys and values from a newer server pass through.
 
 export const NullableString = Schema.NullOr(Schema.String)

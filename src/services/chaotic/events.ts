@@ -11,7 +11,7 @@ import { call } from "./Tracker.js"
 export const isTransient = (error: TrackerError) => error._tag === "Unavailable" && error.transient === true
 
 /** 1, 2, 4, 8, 16, 30, 30… seconds, each give or take a quarter. */
-export const backoff = Schedule.exponential("1 second").pipe(
+const backoff = Schedule.exponential("1 second").pipe(
   Schedule.union(Schedule.spaced("30 seconds")),
   Schedule.jitteredWith({ min: 0.75, max: 1.25 }),
   Schedule.delays

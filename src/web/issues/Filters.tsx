@@ -23,7 +23,7 @@ export const useFilters = () => {
   } satisfies InputOf<"issues.list">
 }
 
-export const isFiltered = (filters: object) => Object.values(filters).some((value) => value !== undefined)
+const isFiltered = (filters: object) => Object.values(filters).some((value) => value !== undefined)
 
 interface FilterProps {
   readonly name: string

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks"
 import { Refusal } from "./states.js"
 
 /** What was entered in a form, by field name. */
-export const entriesOf = (form: HTMLFormElement) => {
+const entriesOf = (form: HTMLFormElement) => {
   const data = new FormData(form)
   const text = (name: string) => String(data.get(name) ?? "")
   return {

@@ -176,7 +176,7 @@ const run = { run: "true", container: null, exit_code: 0, git_commit: null, dirt
 const scope = { team_id: "{team}", project_id: "{project}" }
 
 /** The operations that none of the original's routes is bound to. */
-export const operationCases: ReadonlyArray<Case> = [
+const operationCases: ReadonlyArray<Case> = [
   op([], "accounts.setUp", { owner: "Eve", name: "App" }, { refusal: { stranger: 403 } }),
   op(people, "accounts.setPassword", { password: "another one", current_password: login.password }),
   op(people, "loginLinks.create", {}),

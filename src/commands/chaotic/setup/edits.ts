@@ -2,7 +2,7 @@ import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
 
 /** A file's new text, which is empty when nothing is left in it, and the lines that tell what changed. */
-export interface Edited {
+interface Edited {
   readonly text: string
   readonly changes: ReadonlyArray<string>
   /** What could not be done without touching the user's own settings. */

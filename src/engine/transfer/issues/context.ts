@@ -91,7 +91,7 @@ export interface Baseline {
   readonly comments: Readonly<Record<string, Cell>>
 }
 
-export const fingerprints = (values: Readonly<Record<string, Cell | undefined>>) => {
+const fingerprints = (values: Readonly<Record<string, Cell | undefined>>) => {
   const prints: Record<string, Cell> = {}
   for (const name in values) if (values[name] !== undefined) prints[name] = fingerprint(values[name])
   return prints

@@ -18,7 +18,7 @@ interface Chosen {
   readonly binding: Binding
 }
 
-export interface LocalSelection extends Chosen {
+interface LocalSelection extends Chosen {
   readonly kind: "local"
   readonly store: string
   readonly session: LocalSession

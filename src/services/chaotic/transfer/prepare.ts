@@ -18,7 +18,7 @@ import { makeSpool, tooLarge } from "./spool.js"
 import { makeVocabulary, type Vocabulary } from "./vocabulary.js"
 
 /** `workgate` is our own export, and `chaotic` the original server's database. */
-export type Format = Source | typeof formatName | "chaotic"
+type Format = Source | typeof formatName | "chaotic"
 
 export interface PrepareOptions extends ReadingOptions {
   /** Recognised from the file when it is not given. */
