@@ -16,7 +16,9 @@ const invitationMail = (baseUrl: string, team: string, { email, token, expires_a
   text: [
     `To join ${team}, open this link by ${expires_at.slice(0, 10)}:`,
     `${baseUrl}/invite/${token}`,
-    `Or sign up there as ${email} with chaotic auth signup, and run:`,
+    `Or, with chaotic pointed at that server, sign up as ${email}:`,
+    `chaotic auth signup --invitation ${token}`,
+    "If you already have an account there:",
     `chaotic team accept-invite ${token}`
   ].join("\n\n")
 })

@@ -23,6 +23,22 @@ overEveryBacking("accounts and access", (test) => {
     expect(yield* codeOf((yield* as(undefined)).call("accounts.signUp", account))).toBe("signup_closed")
   })
 
+  test("a closed signup takes the token of a live invitation to that address", function* ({ as, owner }) {
+    const stranger = yield* as(undefined)
+    const invite = (name) => owner.call("invitations.create", { email: `${name}@example.com` })
+    const signUp = (name, invitation?) =>
+      stranger.call("accounts.signUp", { name, email: `${name}@example.com`, password: "long enough", invitation })
+    const expired = yield* invite("di")
+    yield* TestClock.adjust("7 days")
+    const [replaced, bo, cy] = [yield* invite("bo"), yield* invite("bo"), yield* invite("cy")]
+
+    const refused = [signUp("bo"), signUp("bo", replaced.token), signUp("bo", cy.token), signUp("di", expired.token)]
+    expect(yield* Effect.forEach(refused, codeOf)).toEqual(refused.map(() => "signup_closed"))
+    // Nor does a refusal tell which addresses are invited.
+    expect((yield* Effect.flip(signUp("bo"))).message).toBe((yield* Effect.flip(signUp("eve"))).message)
+    expect((yield* signUp("bo", bo.token)).email).toBe("bo@example.com")
+  })
+
   test("a stranger sees nothing of another team", function* ({ issue, person, team, project }) {
     const { id } = yield* issue("private")
     const stranger = yield* person("Eve", null)

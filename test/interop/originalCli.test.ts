@@ -4,6 +4,7 @@ import { join } from "node:path"
 import { describe, expect, test } from "vitest"
 import { makeWorkspace } from "../support/chaotic.js"
 import { temporaryFolder } from "../support/folders.js"
+import { request } from "../support/http.js"
 
 const original = process.env.WORKGATE_TEST_ORIGINAL_CLI
 
@@ -59,11 +60,16 @@ describe.skipIf(!original)(
       await ada.ok("team invite bo@example.com")
       expect(await ada.json("team invitations")).toMatchObject([{ email: "bo@example.com" }])
       const bo = user(server.url)
-      await bo.ok("auth signup --name Bo --email bo@example.com --password long-enough")
+      const login = "--email bo@example.com --password long-enough"
+      expect(await bo.fails(`auth signup --name Bo ${login}`)).toContain("by invitation")
       // The original's command does not show the token, so ours makes the invitation again.
       const key = (await ada.ok("auth keys create ours")).match(/ck_[0-9a-f]{64}/)[0]
       const ours = makeWorkspace({ CHAOTIC_API_URL: `${server.url}/api`, CHAOTIC_API_KEY: key })
-      await bo.ok(`team accept-invite ${(await ours.json("team invite bo@example.com")).token}`)
+      const { token } = await ours.json("team invite bo@example.com")
+      const body = { name: "Bo", email: "bo@example.com", password: "long-enough", invitation: token }
+      await request(server.url, "POST /api/auth/signup", { body })
+      await bo.ok(`auth login ${login}`)
+      await bo.ok(`team accept-invite ${token}`)
       await bo.ok("team use PLAT")
       await ada.ok("team role Bo admin")
       expect(await bo.json("team members")).toMatchObject([{ role: "owner" }, { user_name: "Bo", role: "admin" }])

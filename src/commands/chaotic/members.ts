@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import { grantableRoles } from "../../schemas/chaotic/enums.js"
 import type { Invitation } from "../../schemas/chaotic/invitations.js"
+import { invitationTokenOf } from "../../schemas/chaotic/pages.js"
 import type { Member } from "../../schemas/chaotic/teams.js"
 import { table } from "../../schemas/view.js"
 import { call } from "../../services/chaotic/Tracker.js"
@@ -51,7 +52,8 @@ const invite = command({
   run: (input) => call("invitations.create", input),
   text: ({ email, role, expires_at, token }) => {
     const invited = done("Invited", `${email} as ${role}, until ${when(expires_at)}`)
-    const steps = "They sign up with that address (chaotic auth signup), and then run:"
+    const steps =
+      "They sign up with that address and this token (chaotic auth signup --invitation), or with an account, run:"
     return token === undefined ? invited : secretView([invited, steps], `chaotic team accept-invite ${token}`)
   }
 })
@@ -82,7 +84,7 @@ const acceptInvite = command({
   summary: "Join a team that invited you",
   example: "chaotic team accept-invite TOKEN",
   params: { token: Arg.textOrStdin("token", "The invitation's token, or its link") },
-  run: ({ token }) => call("invitations.accept", { token: token.trim().replace(/^.*\/invite\//, "") }),
+  run: ({ token }) => call("invitations.accept", { token: invitationTokenOf(token) }),
   text: ({ role, team_id }) => [done("Joined", `the team as ${role}`), `Next: chaotic team use ${team_id}`]
 })
 

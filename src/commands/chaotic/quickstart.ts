@@ -1,8 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Redacted from "effect/Redacted"
+import type { InputOf } from "../../schemas/chaotic/contract.js"
 import { Refused, type TrackerError } from "../../schemas/chaotic/errors.js"
 import { suggestKey } from "../../schemas/chaotic/names.js"
+import { invitationTokenOf } from "../../schemas/chaotic/pages.js"
 import { readApiUrl, shownUrl } from "../../schemas/chaotic/wire.js"
 import { Signalled, type Unanswered } from "../../schemas/usage.js"
 import { dim, styled } from "../../schemas/view.js"
@@ -45,19 +47,30 @@ const askForServer = withSecondChances(
   )
 )
 
+/** Succeeds with the token of the invitation that it took, if the server asked for one. */
+const signUp = Effect.fnUntraced(function* (call: Call, account: InputOf<"accounts.signUp">) {
+  const first = yield* Effect.either(call("accounts.signUp", account))
+  if (first._tag === "Right") return undefined
+  if (first.left.code !== "signup_closed") return yield* first.left
+  const invitation = invitationTokenOf(yield* ask("Signup here is by invitation. Your invitation's token or link"))
+  yield* invitation ? call("accounts.signUp", { ...account, invitation }) : first.left
+  return invitation
+})
+
 const logIn = Effect.fnUntraced(function* (url: string) {
   const { call } = yield* openServer(url, {})
   const input = yield* Input
   const hasAccount = /^y/i.test(yield* ask(`Do you have an account at ${shownUrl(url)}? (y/n)`, "n"))
-  const { access_token } = yield* withSecondChances(
+  const { access_token, invitation } = yield* withSecondChances(
     Effect.gen(function* () {
       const name = hasAccount ? undefined : yield* ask("Your name")
       const login = { email: yield* ask("E-mail address"), password: yield* input.ask("Password: ", { hidden: true }) }
-      if (name !== undefined) yield* call("accounts.signUp", { name, ...login })
-      return yield* call("accounts.logIn", login)
+      const invitation = name === undefined ? undefined : yield* signUp(call, { name, ...login })
+      return { ...(yield* call("accounts.logIn", login)), invitation }
     })
   )
   const { call: asUser } = yield* openServer(url, { credential: Redacted.make(access_token) })
+  if (invitation) yield* asUser("invitations.accept", { token: invitation })
   return { call: asUser, joined: yield* joinServer(url, access_token, {}) }
 })
 

@@ -2,33 +2,41 @@ import * as Effect from "effect/Effect"
 import { Forbidden, Unauthenticated } from "../../schemas/chaotic/errors.js"
 import { readSetting, theOnly } from "../rows.js"
 import type { Db, InputTo, Steps } from "../Tx.js"
-import { hashPassword, isBcrypt, verifyPassword } from "./secrets.js"
+import { hashPassword, isBcrypt, sha256, verifyPassword } from "./secrets.js"
 import { throttled } from "./throttle.js"
 import { issueToken } from "./tokens.js"
 import { addPerson, findUser, requireFreeEmail } from "./users.js"
 
-const checkMaySignUp = Effect.fnUntraced(function* (db: Db, email: string) {
-  const { sql } = db
-  if (!db.settings.openSignup && (yield* readSetting(db, "owner_id")) !== undefined) {
-    const invitations = yield* sql`
-      select 1 from invitations where email = ${email} and status = 'pending' and expires_at > ${db.now}`
-    if (invitations.length === 0) {
-      const hint = `Ask an admin to run: chaotic team invite ${email}`
-      return yield* new Forbidden({ code: "signup_closed", message: "Signup here is by invitation.", hint })
-    }
-  }
-  yield* requireFreeEmail(db, email)
+type NewAccount = InputTo<"accounts", "signUp">
+
+/** An address can be guessed, so only the token shows who was invited. The refusal does not say whether one was. */
+const requireInvitation = Effect.fnUntraced(function* ({ sql, now }: Db, { email, invitation = "" }: NewAccount) {
+  const open = yield* sql`
+    select 1 from invitations
+    where token_hash = ${sha256(invitation.trim())} and email = ${email} and status = 'pending' and expires_at > ${now}`
+  if (open.length > 0) return
+  return yield* new Forbidden({
+    code: "signup_closed",
+    message: invitation
+      ? "That invitation is for another address, or is unknown, withdrawn, used or expired."
+      : "Signup here is by invitation: open its link in a browser, or give its token to auth signup with --invitation.",
+    hint: `To get one, ask an admin to run: chaotic team invite ${email}`
+  })
 })
 
-export const signUp = Effect.fnUntraced(function* (
-  steps: Steps,
-  { email, name, password }: InputTo<"accounts", "signUp">
-) {
+const checkMaySignUp = Effect.fnUntraced(function* (db: Db, account: NewAccount) {
+  const isClosed = !db.settings.openSignup && (yield* readSetting(db, "owner_id")) !== undefined
+  if (isClosed) yield* requireInvitation(db, account)
+  yield* requireFreeEmail(db, account.email)
+})
+
+export const signUp = Effect.fnUntraced(function* (steps: Steps, account: NewAccount) {
+  const { email, name, password } = account
   // Checked first so that a refusal costs no hashing, and again under the write lock.
-  yield* steps.asNobody("read", (db) => checkMaySignUp(db, email))
+  yield* steps.asNobody("read", (db) => checkMaySignUp(db, account))
   const password_hash = yield* hashPassword(password)
   return yield* steps.asNobody("write", (db) =>
-    checkMaySignUp(db, email).pipe(
+    checkMaySignUp(db, account).pipe(
       Effect.zipRight(addPerson(db, { email, name, password_hash })),
       Effect.flatMap((id) => theOnly(findUser(db, id)))
     )

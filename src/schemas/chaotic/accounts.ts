@@ -65,8 +65,9 @@ export const operations = {
     () => ({ owner: Name, name: Name, key: optional(Key), folder: optional(Schema.String) }),
     () => Schema.Struct({ team: Team, project: Project, created: Schema.Boolean })
   ),
+  /** Where signup is closed, it takes the token of an `invitation` to that address, which stays to be accepted. */
   signUp: steps(
-    () => ({ email: Email, password: Password, name: Name }),
+    () => ({ email: Email, password: Password, name: Name, invitation: optional(Ref) }),
     () => User,
     { isPublic: true }
   ),

@@ -4,6 +4,9 @@ export const issuePath = (identifier: string) => `/issue/${encodeURIComponent(id
 export const documentPath = (id: string) => `/document/${encodeURIComponent(id)}`
 export const invitationPath = (token: string) => `/invite/${encodeURIComponent(token)}`
 
+/** An invitation's token, from the token or its link. */
+export const invitationTokenOf = (typed: string) => typed.trim().replace(/^.*\/invite\//, "")
+
 export const pagePatterns = {
   home: "/",
   board: "/board",

@@ -16,7 +16,7 @@ export const Login = ({ invitation, linkFailure }: Props) => {
   const [isNew, setNew] = useState(invitation !== undefined)
   const submit = async ({ text }: Entries) => {
     const login = { email: text("email").trim(), password: text("password") }
-    if (isNew) await call("accounts.signUp", { ...login, name: text("name") })
+    if (isNew) await call("accounts.signUp", { ...login, name: text("name"), invitation })
     saveToken((await call("accounts.logIn", login)).access_token)
   }
   return (

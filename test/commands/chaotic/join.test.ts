@@ -85,3 +85,21 @@ it.scoped("quickstart signs up on a server, and asks again after a refusal", () 
     expect((yield* effect("quickstart", { ...atTerminal, answers: ["Second"] })).stdout).toContain("MOBI-2")
   })
 )
+
+it.scoped("on a closed server, signup and quickstart take an invitation and join its team", () =>
+  Effect.gen(function* () {
+    const { origin, owner } = yield* makeWorld("remote")
+    const invite = (email) => Effect.map(owner.call("invitations.create", { email }), ({ token }) => token)
+    const bo = makeWorkspace({ CHAOTIC_API_URL: `${origin}/api` })
+    const link = `${origin}/invite/${yield* invite("bo@example.com")}`
+    const signup = "auth signup --name Bo --email bo@example.com --password long-enough"
+    expect(yield* bo.effect(signup)).toMatchObject({ code: 1, stderr: expect.stringContaining("--invitation") })
+    expect((yield* bo.effect(`${signup} --invitation ${link}`)).code).toBe(0)
+
+    const answers = ["n", "Cy", "cy@example.com", "long-enough", yield* invite("cy@example.com"), "First"]
+    const quickstart = yield* makeWorkspace().effect(`quickstart --url ${origin}`, { ...atTerminal, answers })
+    expect(quickstart.stdout).toContain("APP-1")
+    const { items } = yield* owner.call("teams.members", {})
+    expect(items.map(({ user_name }) => user_name).sort()).toEqual(["Ada", "Bo", "Cy"])
+  })
+)

@@ -28,7 +28,12 @@ const note = { note: "Done" }
 const login = { email: "owner@example.com", password: "long enough" }
 
 export const routeCases: ReadonlyArray<Case> = [
-  may(callers, "POST /auth/signup", { ...login, email: "invited@example.com", name: "New" }),
+  may(callers, "POST /auth/signup", {
+    ...login,
+    email: "invited@example.com",
+    name: "New",
+    invitation: "{signupToken}"
+  }),
   may(callers, "POST /auth/login", login),
   may(anyone, "GET /auth/me"),
   may(team, "GET /users/{member}"),

@@ -44,7 +44,7 @@ const furnish = async ({ send, ids, keys }, engine) => {
   for (const role of ["admin", "member"])
     await as(role, `POST /teams/invitations/${(await invite(role, role)).token}/accept`)
   ids.invitationToken = (await invite("otherTeam")).token
-  await invite("invited")
+  ids.signupToken = (await invite("invited")).token
 
   await make("project", "POST /teams/{team}/projects", { name: "App", key: "APP", default_sprint_budget: 50 })
   await make("otherProject", "POST /teams/{team}/projects", { name: "Web", key: "WEB" })

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import type { User } from "../../../schemas/chaotic/accounts.js"
 import { Refused } from "../../../schemas/chaotic/errors.js"
+import { invitationTokenOf } from "../../../schemas/chaotic/pages.js"
 import { openForLogin, saveApiKey } from "../../../services/chaotic/settings/credentials.js"
 import { keyPrefix } from "../../../services/chaotic/settings/describe.js"
 import { mergeObject } from "../../../services/chaotic/settings/jsonFile.js"
@@ -24,13 +25,20 @@ const loggedIn = {
 export const signup = command({
   summary: "Create an account on the server and log in",
   example: "chaotic auth signup --name Ada --email ada@example.com --password -",
-  params: { name: Flag.text("--name", "Your name").prompted(), email, password },
+  params: {
+    name: Flag.text("--name", "Your name").prompted(),
+    email,
+    password,
+    invitation: Flag.text("--invitation", "An invitation's token or link; you also join its team")
+  },
   run: ({ name, email, ...secret }) =>
     Effect.gen(function* () {
       const { tracker, logIn } = yield* openForLogin
       const login = { email, password: Redacted.value(secret.password) }
-      yield* tracker.call("accounts.signUp", { name, ...login })
+      const invitation = secret.invitation && invitationTokenOf(secret.invitation)
+      yield* tracker.call("accounts.signUp", { name, ...login, invitation })
       yield* logIn(login)
+      if (invitation) yield* call("invitations.accept", { token: invitation })
       return yield* call("accounts.me", {})
     }),
   ...loggedIn

@@ -7,7 +7,7 @@ import { type Adapters, type Api, path } from "./api.js"
 import * as lookups from "./lookups.js"
 
 export const accounts: Adapters<"accounts"> = {
-  signUp: (api, account) => api.post("/auth/signup", account),
+  signUp: (api, { name, email, password }) => api.post("/auth/signup", { name, email, password }),
   logIn: (api, login) => api.post("/auth/login", login),
   me: (api) => api.me,
   get: (api, { user }) => api.get(path`/users/${user}`),
