@@ -4,7 +4,7 @@ import { Refused } from "../../schemas/chaotic/errors.js"
 import { dim, table, type View } from "../../schemas/view.js"
 import * as Backups from "../../services/chaotic/backups.js"
 import { noTracker } from "../../services/chaotic/connect.js"
-import { selectTracker } from "../../services/chaotic/settings/selection.js"
+import { selectNamedStore, selectTracker } from "../../services/chaotic/settings/selection.js"
 import { Files } from "../../services/Files.js"
 import { Host } from "../../services/Host.js"
 import { confirm } from "../../services/Input.js"
@@ -45,6 +45,7 @@ export const restoreNamed = Effect.fnUntraced(function* (store: string, name: st
   const file = resolve((yield* Host).cwd, name)
   const isFile = name !== "latest" && (yield* (yield* Files).stat(file))?.isFile()
   const backup = isFile ? file : yield* Backups.findBackup(store, name)
+  yield* Backups.requireRightToRestore(store, (yield* selectNamedStore(store)).session)
   yield* confirm(`Replace every team and project in ${store} with ${backup}?`)
   return yield* Backups.restoreBackup(store, backup)
 })

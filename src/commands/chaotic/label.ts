@@ -29,8 +29,17 @@ const create = command({
   summary: "Create a label",
   example: 'chaotic label create bug --color "#ef4444"',
   params: { name: Arg.text("name", "The label's name").prompted(), color: color.default("#6366f1"), description },
-  run: (label) => call("labels.create", label),
-  text: ({ name }) => done("Created", `the label ${name}`)
+  run: (wanted) =>
+    Effect.gen(function* () {
+      // Every tracker answers a name that it already has with that label, just as it answers a new one.
+      const { items } = yield* call("labels.list", {})
+      const label = yield* call("labels.create", wanted)
+      return { label, isNew: !items.some(({ id }) => id === label.id) }
+    }),
+  json: ({ label }) => label,
+  text: ({ label, isNew }) => isNew && done("Created", `the label ${label.name}`),
+  remark: ({ label, isNew }) =>
+    !isNew && `The label ${label.name} already exists, and is unchanged. To change it, use: chaotic label update`
 })
 
 const update = command({

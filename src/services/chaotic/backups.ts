@@ -2,10 +2,13 @@ import * as fs from "node:fs"
 import { basename, dirname, join } from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import { requirePerson } from "../../engine/access.js"
+import { openEngine } from "../../engine/Engine.js"
 import { openStore } from "../../engine/store/open.js"
 import { makePrivateFile } from "../../engine/store/sqlite.js"
 import { attempt } from "../../schemas/attempt.js"
 import { NotFound, Refused } from "../../schemas/chaotic/errors.js"
+import type { LocalSession } from "../../schemas/chaotic/session.js"
 import { uuid } from "../../schemas/uuid.js"
 import { Files } from "../Files.js"
 
@@ -80,6 +83,20 @@ export const findBackup = Effect.fnUntraced(function* (store: string, stamp: str
   const message = stamp === "latest" ? `${store} has no backups.` : `No backup matches "${stamp}".`
   return yield* new NotFound({ code: "not_found", message, hint: "See: chaotic backup --list" })
 })
+
+/**
+ * An old backup would take away every gate set since, so restoring one is for a person. A store that cannot be read
+ * has no gates left and cannot tell who is calling, so anyone may mend it.
+ */
+export const requireRightToRestore = (store: string, session: LocalSession) =>
+  openEngine({ path: store }).pipe(
+    Effect.flatMap(({ stepsFor }) => stepsFor(session).asCaller("read", (tx) => requirePerson(tx, "restore a backup"))),
+    Effect.scoped,
+    Effect.catchIf(
+      ({ _tag, code }) => _tag === "NotConfigured" || (_tag === "Unavailable" && code !== "store_busy"),
+      () => Effect.void
+    )
+  )
 
 /**
  * Replaces the store with a backup, even while other processes have it open. What it held is kept at `replaced`,

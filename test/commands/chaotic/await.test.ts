@@ -74,7 +74,7 @@ it.scoped("a timeout is 124 with nothing on stdout, and says that own events wer
     expect(yield* result).toMatchObject({
       code: 124,
       stdout: "",
-      stderr: expect.stringContaining("Skipped 1 of your own event;")
+      stderr: expect.stringContaining("Skipped 1 of your own events;")
     })
   })
 )

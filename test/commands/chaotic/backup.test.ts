@@ -4,7 +4,7 @@ import Database from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import { expect, it } from "vitest"
 import { openStore } from "../../../src/engine/store/open.js"
-import { initialised } from "../../support/chaotic.js"
+import { asAgent, atTerminal, initialised } from "../../support/chaotic.js"
 
 const titles = async (workspace) => (await workspace.json("issue list")).map(({ title }) => title).sort()
 
@@ -42,23 +42,39 @@ it("restores under an open connection, reuses no number or cursor, and can be un
   const other = new Database(workspace.store)
   const cursor = other.prepare("select max(seq) from events").pluck()
   const seen = cursor.get()
-  expect((await workspace.run("--json restore latest")).json.code).toBe("confirmation_required")
+  expect((await workspace.run("--json restore latest", atTerminal)).json.code).toBe("confirmation_required")
 
-  const { replaced } = await workspace.json(`restore ${workspace.backup.stamp} --yes`)
+  const { replaced } = await workspace.json(`restore ${workspace.backup.stamp} --yes`, atTerminal)
   expect(other.prepare("select title from issues").pluck().all()).toEqual(["before"])
   expect(other.pragma("journal_mode", { simple: true })).toBe("wal")
   expect(cursor.get()).toBe(seen)
   other.close()
   expect((await workspace.json("issue create next")).identifier).toBe("APP-3")
 
-  await workspace.json(["restore", replaced, "--yes"])
+  await workspace.json(["restore", replaced, "--yes"], atTerminal)
   expect(await titles(workspace)).toEqual(["after", "before"])
+})
+
+it("restores only for a person, since an old backup lacks the gates set since", async () => {
+  const workspace = await backedUp()
+  const withKey = (CHAOTIC_API_KEY) => ({ env: { CHAOTIC_API_KEY } })
+  const { api_key: agentsKey } = await workspace.json("agent create builder")
+  for (const caller of [{}, { ...asAgent("bot"), ...atTerminal }, withKey(agentsKey)]) {
+    for (const flags of [[], ["--store", workspace.store]]) {
+      const { json } = await workspace.run(["restore", "latest", "--yes", "--json", ...flags], caller)
+      expect(json.code).toBe("person_required")
+    }
+  }
+  expect(await titles(workspace)).toEqual(["after", "before"])
+
+  await workspace.json("restore latest --yes", withKey((await workspace.json("auth keys create script")).key))
+  expect(await titles(workspace)).toEqual(["before"])
 })
 
 it("waits for a write in progress, and keeps it in the replaced copy", async () => {
   const workspace = await backedUp()
   const writer = new Database(workspace.store).exec("begin immediate; update issues set title = 'late'")
-  const restoring = workspace.json("restore latest --yes")
+  const restoring = workspace.json("restore latest --yes", atTerminal)
   await expect.poll(() => readdirSync(dirname(workspace.store)).join()).toContain(".restoring-")
   writer.exec("commit").close()
   const kept = new Database((await restoring).replaced)
@@ -95,7 +111,7 @@ it("refuses what is not a backup, and leaves the store alone", async () => {
   writeFileSync(join(workspace.cwd, "empty.db"), "")
   new Database(join(workspace.cwd, "other.db")).exec("create table t (x)").close()
   for (const file of ["notes.txt", "empty.db", "other.db"]) {
-    expect((await workspace.run(`--json restore ${file} --yes`)).json.code).toBe("bad_backup")
+    expect((await workspace.run(`--json restore ${file} --yes`, atTerminal)).json.code).toBe("bad_backup")
   }
   expect((await workspace.run("--json restore 20200101-000000 --yes")).json.code).toBe("not_found")
   expect(await titles(workspace)).toEqual(["after", "before"])

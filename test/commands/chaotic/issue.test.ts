@@ -11,6 +11,18 @@ test("a claim, its renewal and a rival's refusal each say what they are", async 
   expect([rival.code, rival.json.code]).toEqual([1, "already_claimed"])
 })
 
+test("creating a label that exists says so, and changes nothing", async () => {
+  const { json, run } = await initialised()
+  const bug = await json("label create bug")
+  expect((await run("label create Bug")).stdout).toBe("Created the label Bug\n")
+  expect((await run("label create bug --color red")).stdout).toMatch(/^The label bug already exists, and is unchanged/)
+  expect(await run("label create bug --json")).toMatchObject({
+    code: 0,
+    json: bug,
+    stderr: expect.stringContaining("exists")
+  })
+})
+
 test("a cut list says so in its footer, and on stderr under --json", async () => {
   const { json, run } = await initialised()
   for (const title of "abc") await json(`issue create ${title}`)

@@ -47,7 +47,14 @@ describe("chaotic setup", () => {
 
     expect(actions(await setup("claude --remove"))).toEqual(["changed", "deleted", "changed"])
     for (const [file, text] of Object.entries(own)) expect(read(file)).toBe(text)
-    expect(fs.existsSync(at(".claude/settings.local.json"))).toBe(false)
+    expect(fs.existsSync(at(".claude"))).toBe(false)
+  })
+
+  it("leaves a harness's folder that holds anything else", async () => {
+    const { setup, at } = await project({ ".claude/settings.json": "{}" })
+    await setup("claude")
+    await setup("claude --remove")
+    expect(fs.readdirSync(at(".claude"))).toEqual(["settings.json"])
   })
 
   it("connects Codex, keeping the user's comments and their own writable folders", async () => {

@@ -62,7 +62,8 @@ describe.runIf(process.platform === "linux")("chaotic system", () => {
     const { stamp } = json("system backup")
     json("team create Later LATE")
     expect(json("system backup --list")).toMatchObject([{ stamp }])
-    json("system backup --restore latest")
+    expect(json("system backup --restore latest").code).toBe("person_required")
+    json("system backup --restore latest", { CHAOTIC_API_KEY: json("auth keys create script").key })
     expect(json("team list")).toEqual([])
 
     const moved = json(`system reconfigure --port ${await freePort()}`)
@@ -142,4 +143,9 @@ test.each([
 ])("upgrade --dry-run %s gives %s", async (flags, outcome) => {
   const { json } = await makeWorkspace({ PATH: "" }).run(`upgrade --dry-run --json ${flags}`)
   expect(json.code ?? json.commands[0].at(-1)).toBe(outcome)
+})
+
+test("upgrade lets npm 12 fetch the one URL that was named", async () => {
+  const { json } = await makeWorkspace({ PATH: "" }).run("upgrade --dry-run --json --from https://example.com/w.tgz")
+  expect(json.commands[0]).toContain("--allow-remote=root")
 })

@@ -76,8 +76,7 @@ export const wait = Effect.fnUntraced(function* (target: EventTarget, flags: Wai
   const outcome = progress === undefined ? " without reaching the tracker" : follow ? "" : " with no matching event"
   yield* note([
     `Timed out after ${formatDuration(timeout ?? 0)}${outcome}.`,
-    ownEvents > 0 &&
-      `Skipped ${ownEvents} of your own event${ownEvents > 1 ? "s" : ""}; add --include-self to wake for those.`,
+    ownEvents > 0 && `Skipped ${ownEvents} of your own events; add --include-self to wake for those.`,
     progress && `Resume with --since ${progress.cursor}`
   ])
   return timedOut

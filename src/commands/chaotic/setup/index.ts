@@ -48,10 +48,15 @@ const planFile = Effect.fnUntraced(function* (top: string, file: string, edit: E
 })
 
 const writeFile = Effect.fnUntraced(function* (plan: Effect.Effect.Success<ReturnType<typeof planFile>>) {
-  const { place, action, text, mode } = plan
+  const { file, place, action, text, mode } = plan
   const files = yield* Files
   if (action === "unchanged") return
-  if (action === "deleted") return yield* files.remove(place)
+  if (action === "deleted") {
+    yield* files.remove(place)
+    // The harness's folder, such as `.claude`, goes too, unless it holds anything else.
+    if (dirname(file) !== ".") yield* Effect.ignore(Effect.try(() => fs.rmdirSync(dirname(place))))
+    return
+  }
   yield* attempt("make the folder of", place, () => fs.mkdirSync(dirname(place), { recursive: true }))
   yield* files.writePrivate(place, text)
   yield* attempt("write", place, () => fs.chmodSync(place, mode))

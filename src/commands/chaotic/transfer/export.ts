@@ -39,7 +39,10 @@ export const exportCommand = streamingCommand({
       "jsonl",
       "csv"
     ]),
-    file: Flag.text("-o, --output", "Write to this file instead of stdout"),
+    file: Flag.text(
+      "-o, --output",
+      "Write to this file. Without it, stdout holds the export itself, even under --json"
+    ),
     all: Flag.boolean("--all", "Take every team and account, with the hashes of passwords and keys"),
     ...targetFlags
   },

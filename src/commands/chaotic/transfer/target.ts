@@ -5,9 +5,8 @@ import { Refused } from "../../../schemas/chaotic/errors.js"
 import type { LocalSession } from "../../../schemas/chaotic/session.js"
 import type { StoreLocation } from "../../../schemas/chaotic/storeLocation.js"
 import { noTracker } from "../../../services/chaotic/connect.js"
-import { selectTracker } from "../../../services/chaotic/settings/selection.js"
+import { selectNamedStore, selectTracker } from "../../../services/chaotic/settings/selection.js"
 import { openTransfer } from "../../../services/chaotic/transfer/Transfer.js"
-import { Host } from "../../../services/Host.js"
 import { Flag } from "../../kernel/Param.js"
 import { localStorePath, type StoreFlags, storeToServe } from "../serve.js"
 import { projectFlag } from "../shared.js"
@@ -34,17 +33,15 @@ const notThroughServer = Effect.fnUntraced(function* (reason: string) {
   })
 })
 
-/** The tracker in use, or the store that the flags name, where the caller is whoever `CHAOTIC_STORE` would make them. */
+/** The tracker in use, or the store that the flags name. */
 export const openTarget = Effect.fnUntraced(function* (
   flags: StoreFlags,
   isWholeStore: boolean,
   creation: Creation = "never"
 ) {
-  const host = yield* Host
   const named = flags.store !== undefined || flags.databaseUrl ? yield* storeToServe(flags) : undefined
   if (named && !("path" in named)) return yield* openStore(named, { asOwner: true, soleProject: true }, creation)
-  const env = named ? { ...host.env, CHAOTIC_STORE: named.path } : host.env
-  const selection = yield* Effect.provideService(selectTracker(), Host, { ...host, env })
+  const selection = named ? yield* selectNamedStore(named.path) : yield* selectTracker()
   if (selection.kind === "local") return yield* openStore({ path: selection.store }, selection.session, creation)
   if (selection.kind === "server" && isWholeStore) return yield* notThroughServer(selection.reason)
   if (creation !== "never")

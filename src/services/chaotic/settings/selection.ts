@@ -128,6 +128,16 @@ export const selectTracker = Effect.fnUntraced(function* (options: SelectOptions
     : server("nothing is set up", "none")
 })
 
+/** A store that a command names itself, where the caller is whoever `CHAOTIC_STORE` would make them. */
+export const selectNamedStore = Effect.fnUntraced(function* (store: string) {
+  const host = yield* Host
+  const selection = yield* Effect.provideService(selectTracker(), Host, {
+    ...host,
+    env: { ...host.env, CHAOTIC_STORE: store }
+  })
+  return selection as LocalSelection
+})
+
 /** Makes a team and project the current ones here. What is left out is cleared. */
 export const choose = Effect.fnUntraced(function* (choice: Choice) {
   const selection = yield* selectTracker()

@@ -23,6 +23,8 @@ const memoryPath = Effect.map(chaoticHome, (home) => join(home, "data/upgrade.js
 
 const isGit = (source: string) => /^(git\+(https|ssh|file):\/\/|(github|gitlab|bitbucket):)\S+$/.test(source)
 
+const isUrl = (source: string) => /^https:\/\/\S+$/.test(source)
+
 const refuse = (code: string, message: string, hint?: string) => new Refused({ code, message, hint })
 
 const howToName = "Name a package file, a folder, an https URL or a git URL: chaotic upgrade --from ./workgate.tgz"
@@ -30,7 +32,7 @@ const howToName = "Name a package file, a folder, an https URL or a git URL: cha
 /** Never a bare name, which npm would look up in a registry, where anyone may have taken it. */
 const readSource = Effect.fnUntraced(function* (typed: string) {
   if (/^https:\/\/\S+\.git(#\S*)?$/.test(typed)) return `git+${typed}`
-  if (isGit(typed) || /^https:\/\/\S+$/.test(typed)) return typed
+  if (isGit(typed) || isUrl(typed)) return typed
   const path = resolve((yield* Host).cwd, typed)
   if (typed !== "" && (yield* (yield* Files).stat(path))) return path
   return yield* refuse("bad_source", `"${shownUrl(typed)}" is no file or folder, and no https or git URL.`, howToName)
@@ -71,8 +73,10 @@ const packCommand = (spec: string, folder: string): Argv => [
 
 const installCommand = (spec: string): Argv => {
   const prefix = globalInstallation()?.prefix
+  // npm 12 fetches a URL only when asked.
+  const flags = [...(prefix ? ["--prefix", prefix] : []), ...(isUrl(spec) ? ["--allow-remote=root"] : [])]
   // Without --install-links a folder is only linked to, and changes under the running server.
-  return ["npm", "install", "--global", ...(prefix ? ["--prefix", prefix] : []), "--install-links", spec]
+  return ["npm", "install", "--global", ...flags, "--install-links", spec]
 }
 
 /** What `install` runs, for showing. */
