@@ -6,7 +6,7 @@ import * as Redacted from "effect/Redacted"
 import type { Engine } from "../engine/Engine.js"
 import { Unauthenticated } from "../schemas/chaotic/errors.js"
 import { trackerOver } from "../services/chaotic/embedded.js"
-import { Tracker } from "../services/chaotic/Tracker.js"
+import { call, Tracker } from "../services/chaotic/Tracker.js"
 import { reply } from "./replies.js"
 import { credentialOf, textOf } from "./request.js"
 
@@ -32,7 +32,7 @@ const handle = (engine: Engine) =>
       return HttpServerResponse.setHeader(reply(405, { error: "Send each message by POST." }), "allow", "POST")
     }
     const [{ answerHttp }, { definition }] = yield* load
-    const answer = answerHttp(definition("http"), request.headers, yield* textOf(request))
+    const answer = answerHttp(definition("http", call), request.headers, yield* textOf(request))
     const { status, body } = yield* Effect.provideService(answer, Tracker, tracker)
     return reply(status, body)
   }).pipe(Effect.catchTag("Unauthenticated", ({ message }) => Effect.succeed(reply(401, { error: message }))))

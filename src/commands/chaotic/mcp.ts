@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { editUnlessOutdated } from "../../services/chaotic/checks/close.js"
 import { layerSelected } from "../../services/chaotic/connect.js"
 import { Host } from "../../services/Host.js"
 import { Output } from "../../services/Output.js"
@@ -15,7 +16,7 @@ export const mcp = streamingCommand({
       const [{ serveStdio }, { definition }] = yield* Effect.promise(() =>
         Promise.all([import("../../mcp/stdio.js"), import("../../mcp/chaotic/definition.js")])
       )
-      yield* serveStdio(definition("stdio")).pipe(
+      yield* serveStdio(definition("stdio", editUnlessOutdated)).pipe(
         Effect.provide(layerSelected({ alwaysAgent: true })),
         // The protocol's messages go out whole, whatever the global flags say.
         Effect.provideServiceEffect(Output, Output.make(true)),

@@ -10,7 +10,7 @@ import { leaseAfter, respectLease } from "./leases.js"
 import type { IssueRow } from "./lookup.js"
 import { addRelations, resolveAssigneeId, resolveParentId } from "./references.js"
 import { indexForSearch } from "./search.js"
-import { chargeIfDone, checkEntering, followStatus, loadGate } from "./transitions.js"
+import { chargeIfDone, checkEntering, followStatus, loadGate, refuseEarlierPass } from "./transitions.js"
 
 export type Edit = Omit<InputTo<"issues", "update">, "issue" | "comment">
 
@@ -66,6 +66,7 @@ export const editIssue: (tx: Tx, before: IssueRow, edit: Edit, cause?: Tx) => Wo
   const after = { ...before, ...changes }
 
   yield* respectLease(tx, before, after)
+  if (edit.recheck && changes.status === "done") yield* refuseEarlierPass(tx, before)
   const move = { before, after, labels, edit }
   const gate = edit.attest || edit.attest_all ? yield* loadGate : undefined
   if (gate) yield* gate.attestAlong(tx, before, move)

@@ -18,7 +18,6 @@ import { listHeld } from "./held.js"
 import { holdsLease, respectLease } from "./leases.js"
 import { listChildren, listIssues, listReady } from "./list.js"
 import { type IssueRow, loadIssue, presentIssue, reloadIssue, resolveIssue } from "./lookup.js"
-import { refuseEarlierPass } from "./transitions.js"
 
 const edited = (tx: Tx, issue: IssueRow, edit: Edit) =>
   Effect.zipRight(editIssue(tx, issue, edit), reloadIssue(tx, issue.id))
@@ -65,10 +64,9 @@ export const handlers: Handlers<"issues"> = {
     return { ...claimed, renewed: holdsLease(tx, issue) }
   }),
 
-  move: Effect.fnUntraced(function* (tx, { issue: ref, recheck, ...edit }) {
+  move: Effect.fnUntraced(function* (tx, { issue: ref, ...edit }) {
     const issue = yield* resolveIssue(tx, ref)
     if (isClosed(edit.status) && issue.status === edit.status) return yield* presentIssue(tx, issue)
-    if (recheck) yield* refuseEarlierPass(tx, issue)
     return yield* edited(tx, issue, edit)
   }),
 

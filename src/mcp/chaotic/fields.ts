@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema"
 import { noProject, type TrackerError } from "../../schemas/chaotic/errors.js"
 import { type Page, whole } from "../../schemas/chaotic/fields.js"
 import { pickProject } from "../../schemas/chaotic/names.js"
-import { call, type Tracker } from "../../services/chaotic/Tracker.js"
+import { call } from "../../services/chaotic/Tracker.js"
 import { tool } from "../Tool.js"
 
 // Text is left for the contract to judge, so that a tool and a command refuse the same things in the same words.
@@ -51,9 +51,9 @@ export const wrapped =
   <A>({ items, more }: Page<A>) => ({ [name]: items, ...(more && { more: "More exist; raise limit to see them." }) })
 
 /** A tool whose result is one JSON object. */
-export const jsonTool = <A, I>(definition: {
+export const jsonTool = <A, I, R>(definition: {
   readonly description: string
   readonly readOnly?: boolean
   readonly input: Schema.Schema<A, I>
-  readonly run: (args: A) => Effect.Effect<object, TrackerError, Tracker>
+  readonly run: (args: A) => Effect.Effect<object, TrackerError, R>
 }) => tool({ ...definition, run: (args) => Effect.map(definition.run(args), (result) => JSON.stringify(result)) })

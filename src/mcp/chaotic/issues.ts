@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import type { InputOf } from "../../schemas/chaotic/contract.js"
 import {
   type IssueType,
   issueTypeAliases,
@@ -9,7 +10,7 @@ import {
   sortOrders,
   statuses
 } from "../../schemas/chaotic/enums.js"
-import { Refused } from "../../schemas/chaotic/errors.js"
+import { Refused, type TrackerError } from "../../schemas/chaotic/errors.js"
 import { whole } from "../../schemas/chaotic/fields.js"
 import { call } from "../../services/chaotic/Tracker.js"
 import {
@@ -45,7 +46,13 @@ export const issueTypeOf = (word: string) => {
 
 export const labelsOf = (list: string | undefined) => list?.split(",").flatMap((name) => name.trim() || [])
 
-export const issueTools = (team: TeamField) => ({
+/** Moves or updates an issue, which may close it. */
+export type EditIssue<R> = <N extends "issues.move" | "issues.update">(
+  name: N,
+  input: InputOf<N>
+) => Effect.Effect<object, TrackerError, R>
+
+export const issueTools = <R>(team: TeamField, edit: EditIssue<R>) => ({
   issue_list: jsonTool({
     description: "List or search issues. To find work to start, use issue_ready or issue_next.",
     readOnly: true,
@@ -117,7 +124,7 @@ export const issueTools = (team: TeamField) => ({
     run: ({ identifier, attest, ...changes }) =>
       Object.keys({ ...changes, ...attest }).length === 0
         ? new Refused({ code: "no_changes", message: "Nothing to change: no fields were given." })
-        : call("issues.update", { issue: identifier, attest, ...changes })
+        : edit("issues.update", { issue: identifier, attest, ...changes })
   }),
 
   issue_comment: jsonTool({
@@ -135,7 +142,7 @@ export const issueTools = (team: TeamField) => ({
   issue_close: jsonTool({
     description: "Mark an issue as done. A refusal says what is still needed.",
     input: Schema.Struct({ identifier, attest }),
-    run: ({ identifier, attest }) => call("issues.move", { issue: identifier, status: "done", attest })
+    run: ({ identifier, attest }) => edit("issues.move", { issue: identifier, status: "done", attest })
   }),
 
   ritual_attest: jsonTool({

@@ -141,6 +141,11 @@ export const lease = () => ({ lease_seconds: optional(whole(1, maxLeaseSeconds))
 /** Rituals to attest first, or for a gate to complete, as a note for each name. */
 const attesting = () => ({ attest: optional(Schema.Record({ key: Schema.String, value: Text })) })
 
+const rechecking = () => ({
+  /** Refuse a close with `checks_passed_earlier` if the caller's work may have changed since a check passed. */
+  recheck: optional(Schema.Boolean)
+})
+
 export const operations = {
   list: read(
     () => ({
@@ -204,6 +209,7 @@ export const operations = {
       add_labels: several(Ref),
       remove_labels: several(Ref),
       comment: optional(Message),
+      ...rechecking(),
       ...expecting()
     }),
     () => Issue
@@ -228,8 +234,7 @@ export const operations = {
       ...target(),
       status: status(),
       ...attesting(),
-      /** Refuse with `checks_passed_earlier` if the caller's work may have changed since a check passed. */
-      recheck: optional(Schema.Boolean)
+      ...rechecking()
     }),
     () => Issue
   ),

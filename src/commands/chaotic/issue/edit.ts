@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import { Refused } from "../../../schemas/chaotic/errors.js"
 import { UsageError } from "../../../schemas/usage.js"
+import { editWithChecks } from "../../../services/chaotic/checks/close.js"
 import { call } from "../../../services/chaotic/Tracker.js"
 import { confirm, Input } from "../../../services/Input.js"
 import { command, type Values } from "../../kernel/Command.js"
@@ -90,7 +91,7 @@ export const update = command({
           hint: "For one ritual, use --attest name:note."
         })
       }
-      return yield* call("issues.update", {
+      return yield* editWithChecks("issues.update", {
         ...changes,
         parent: yield* setOrClear("parent", changes.parent, noParent),
         sprint: yield* setOrClear("sprint", changes.sprint, noSprint),

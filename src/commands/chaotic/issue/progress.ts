@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { statuses } from "../../../schemas/chaotic/enums.js"
-import { closeWithChecks } from "../../../services/chaotic/checks/close.js"
+import { editWithChecks } from "../../../services/chaotic/checks/close.js"
 import { call } from "../../../services/chaotic/Tracker.js"
 import { command } from "../../kernel/Command.js"
 import { Arg } from "../../kernel/Param.js"
@@ -29,7 +29,8 @@ export const close = command({
   params: { issues: identifier.repeated({ atLeastOnce: true }), attest: attestFlag },
   run: ({ issues, attest }) =>
     Effect.gen(function* () {
-      const closing = (issue: string) => closeWithChecks(issue, notesOf(attest))
+      const closing = (issue: string) =>
+        editWithChecks("issues.move", { issue, status: "done", attest: notesOf(attest) })
       const [first = "", ...others] = issues
       // Alone, a refusal is the command's own failure.
       return others.length === 0 ? yield* closing(first) : yield* forEachIssue(issues, closing)
@@ -51,7 +52,7 @@ export const move = command({
   summary: "Move an issue to a status",
   example: "chaotic issue move APP-12 in_review",
   params: { issue: identifier, status: Arg.choice("status", "The new status", statuses) },
-  run: (input) => call("issues.move", input),
+  run: (input) => editWithChecks("issues.move", input),
   text: ({ identifier, status }) => done("Moved", `${identifier} to ${status}`)
 })
 

@@ -75,21 +75,29 @@ const mayHaveChanged = Effect.fnUntraced(function* (ritual: string, issue: strin
   return last === undefined || last.dirty || here.dirty || last.git_commit !== here.git_commit
 })
 
-/**
- * Runs, in the working directory's checkout, each check that the issue owes before it can close, and with `recheck`
- * each that passed on what may be other code. It succeeds with the runs, which may be none, and fails with the code
- * `check_failed` at the first that does not pass.
- */
-export const runClosingChecks = Effect.fnUntraced(function* (
-  issue: string,
-  { recheck }: { readonly recheck: boolean }
-) {
+interface Scrutiny {
+  readonly recheck: boolean
+}
+
+/** The checks that the issue owes before it can close, and with `recheck` those that passed on what may be other code. */
+export const closingChecksOf = Effect.fnUntraced(function* (issue: string, { recheck }: Scrutiny) {
   const { pending_rituals, completed_rituals } = yield* call("attestations.ofIssue", { issue })
   const all = [...pending_rituals, ...completed_rituals].filter(({ run, trigger }) => run && trigger === "ticket_close")
   const passed = all.filter(({ attestation }) => recheck && attestation !== null)
-  const outdated = yield* Effect.filter(passed, ({ id }) => mayHaveChanged(id, issue))
+  return {
+    owed: all.filter(({ attestation }) => attestation === null),
+    outdated: yield* Effect.filter(passed, ({ id }) => mayHaveChanged(id, issue))
+  }
+})
+
+/**
+ * Runs the issue's closing checks in the working directory's checkout. It succeeds with the runs, which may be none,
+ * and fails with the code `check_failed` at the first that does not pass.
+ */
+export const runClosingChecks = Effect.fnUntraced(function* (issue: string, scrutiny: Scrutiny) {
+  const { owed, outdated } = yield* closingChecksOf(issue, scrutiny)
   // The outdated come first, since the last pending pass sets off a close that is waiting.
-  return yield* Effect.forEach([...outdated, ...all.filter(({ attestation }) => attestation === null)], (check) =>
+  return yield* Effect.forEach([...outdated, ...owed], (check) =>
     Effect.filterOrFail(
       verify(check, issue),
       ({ exit_code }) => exit_code === 0,

@@ -23,6 +23,8 @@ const resolve = Effect.fnUntraced(function* (api: Api, projectId: string, edit: 
     blocked_by = [],
     relates_to = [],
     comment,
+    // No ritual has a command there.
+    recheck: _recheck,
     ...same
   } = edit
   const needsLabels = (labels?.length ?? 0) + add_labels.length + remove_labels.length > 0

@@ -71,7 +71,7 @@ export const issues: Adapters<"issues"> = {
     return { ...claimed, renewed: before.assignee_id === me.id && before.lease_expires_at !== null }
   }),
 
-  move: Effect.fnUntraced(function* (api, { issue, recheck: _recheck, ...edit }) {
+  move: Effect.fnUntraced(function* (api, { issue, ...edit }) {
     const before = yield* lookups.issue(api, issue)
     return isClosed(edit.status) && before.status === edit.status ? before : yield* editIssue(api, before, edit)
   }),
