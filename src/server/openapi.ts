@@ -1,60 +1,17 @@
 import * as HttpRouter from "@effect/platform/HttpRouter"
 import * as Effect from "effect/Effect"
-import * as JSONSchema from "effect/JSONSchema"
-import type * as Schema from "effect/Schema"
-import * as AST from "effect/SchemaAST"
+import * as Schema from "effect/Schema"
 import { contract } from "../schemas/chaotic/contract.js"
 import type { Operation } from "../schemas/chaotic/operation.js"
+import { exportPath, ImportReport, importPath } from "../schemas/chaotic/transfer.js"
 import { operationsPath } from "../schemas/chaotic/wire.js"
 import { version } from "../version.js"
+import { jsonSchemaOf } from "./jsonSchema.js"
 import { Envelope } from "./operations.js"
 import { reply } from "./replies.js"
 import type { RouteSpec } from "./rest/binding.js"
 import { restRoutes } from "./rest/index.js"
-
-interface JsonSchema {
-  readonly properties?: Readonly<Record<string, JsonSchema>>
-  readonly required?: ReadonlyArray<string>
-}
-
-/** Copied without `$id`, which may not repeat within a document. */
-const jsonSchemaOf = (ast: AST.AST): JsonSchema => {
-  const definitions: Record<string, JSONSchema.JsonSchema7> = {}
-  const options = { definitions, target: "openApi3.1", additionalPropertiesStrategy: "allow" } as const
-  const text = JSON.stringify(JSONSchema.fromAST(unsuspended(ast), { ...options, definitionPath: "" }))
-  return JSON.parse(text, (key, value) => (key === "$id" ? undefined : (definitions[value?.$ref] ?? value)))
-}
-
-/** The contract suspends schemas only to build them late. JSON Schema would take each for a recursive one. */
-const unsuspended = (ast: AST.AST): AST.AST => {
-  switch (ast._tag) {
-    case "Suspend":
-      return unsuspended(ast.f())
-    case "Transformation":
-      return unsuspended(ast.from)
-    case "Refinement":
-      return new AST.Refinement(unsuspended(ast.from), ast.filter, ast.annotations)
-    case "Union":
-      return AST.Union.make(ast.types.map(unsuspended), ast.annotations)
-    case "TupleType":
-      return new AST.TupleType(
-        ast.elements.map(({ type, isOptional }) => new AST.OptionalType(unsuspended(type), isOptional)),
-        ast.rest.map(({ type }) => new AST.Type(unsuspended(type))),
-        ast.isReadonly
-      )
-    case "TypeLiteral":
-      return new AST.TypeLiteral(
-        ast.propertySignatures.map(
-          ({ name, type, isOptional }) => new AST.PropertySignature(name, unsuspended(type), isOptional, true)
-        ),
-        ast.indexSignatures.map(({ parameter, type }) => new AST.IndexSignature(parameter, unsuspended(type), true))
-      )
-    default:
-      return ast
-  }
-}
-
-const describe = ({ ast }: Schema.Schema.Any) => jsonSchemaOf(ast)
+import { TransferRequest } from "./transfer.js"
 
 const json = (schema: object) => ({ content: { "application/json": { schema } } })
 
@@ -83,19 +40,19 @@ const common = (name: string, { isPublic }: Operation) => ({
 })
 
 const ownOperation = (name: string, operation: Operation) => {
-  const envelope = describe(Envelope)
-  const properties = { ...envelope.properties, input: describe(operation.input()) }
+  const envelope = jsonSchemaOf(Envelope)
+  const properties = { ...envelope.properties, input: jsonSchemaOf(operation.input()) }
   return {
     operationId: name,
     ...common(name, operation),
     requestBody: json({ ...envelope, properties }),
-    responses: responses(200, describe(operation.output()))
+    responses: responses(200, jsonSchemaOf(operation.output()))
   }
 }
 
 const restOperation = (route: RouteSpec, operation: Operation) => {
-  const input = describe(operation.input())
-  const output = describe(operation.output())
+  const input = jsonSchemaOf(operation.input())
+  const output = jsonSchemaOf(operation.output())
   const fields = Object.entries(input.properties ?? {}).map(([field, schema]) => {
     const isInPath = route.path.split("/").includes(`:${field}`)
     const isRequired = input.required?.includes(field) && !(field in route.defaults)
@@ -121,9 +78,43 @@ const restOperation = (route: RouteSpec, operation: Operation) => {
   }
 }
 
-/** Every operation of the contract, and every route that is bound to one. */
+/** Import and export stream a file, so they are routes of their own and not operations. */
+const transferPaths = () => {
+  const shared = {
+    tags: ["transfer"],
+    parameters: [{ name: "request", in: "query", ...json(jsonSchemaOf(TransferRequest)) }]
+  }
+  const file = { schema: { type: "string" } }
+  return {
+    [`/api${importPath}`]: {
+      get: {
+        summary: "Check that the caller may import, before sending a file",
+        ...shared,
+        responses: responses(200, jsonSchemaOf(Schema.Struct({ max_bytes: Schema.Number })))
+      },
+      post: {
+        summary: "Merge a file of workgate's JSON lines into a project",
+        ...shared,
+        requestBody: { required: true, content: { "application/jsonl": file } },
+        responses: responses(200, jsonSchemaOf(ImportReport))
+      }
+    },
+    [`/api${exportPath}`]: {
+      get: {
+        summary: "Export a project as JSON lines or CSV",
+        ...shared,
+        responses: {
+          ...responses(200, {}),
+          200: { description: "The file", content: { "application/jsonl": file, "text/csv": file } }
+        }
+      }
+    }
+  }
+}
+
+/** Every operation of the contract, every route that is bound to one, and import and export. */
 export const openApiDocument = Effect.promise(async () => {
-  const paths: Record<string, Record<string, object>> = {}
+  const paths: Record<string, Record<string, object>> = transferPaths()
   for (const [resource, load] of Object.entries(contract)) {
     for (const [verb, operation] of Object.entries<Operation>((await load()).operations)) {
       const name = `${resource}.${verb}`

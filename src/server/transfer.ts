@@ -26,9 +26,9 @@ const Input = Schema.Struct({
   what: Schema.optionalWith(Schema.Literal("jsonl", "csv", "store"), { default: () => "jsonl" })
 })
 
-const decodeQuery = Schema.decodeUnknown(
-  Schema.parseJson(Schema.Struct({ input: Input, session: Envelope.fields.session }))
-)
+export const TransferRequest = Schema.Struct({ input: Input, session: Envelope.fields.session })
+
+const decodeQuery = Schema.decodeUnknown(Schema.parseJson(TransferRequest))
 
 const received = Effect.fnUntraced(function* (engine: Engine) {
   const request = yield* HttpServerRequest

@@ -55,7 +55,7 @@ function* badRequests({ line, body }) {
     for (const bad of badValues(schema)) yield [`${line}${line.includes("?") ? "&" : "?"}${name}=${inUrl(bad)}`, body]
   }
   if (!requestBody) return
-  for (const bad of [...bodies, ...spoiled(body ?? {}, requestBody.content["application/json"].schema)])
+  for (const bad of [...bodies, ...spoiled(body ?? {}, requestBody.content["application/json"]?.schema)])
     yield [line, bad]
 }
 

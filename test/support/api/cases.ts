@@ -207,7 +207,20 @@ const operationCases: ReadonlyArray<Case> = [
   op(admins, "templates.startProject", { team: "{team}", name: "New", key: "NEW", template: "{template}" })
 ]
 
-export const cases = [...routeCases, ...operationCases]
+const ofProject = (input = {}) => `request=${JSON.stringify({ input: { project: "{project}", ...input } })}`
+const file = (header) => `${JSON.stringify({ format: "workgate", version: 1, ...header })}\n{"end":true}\n`
+
+/** Nobody reaches a whole store through a server. */
+const transferCases: ReadonlyArray<Case> = [
+  may(admins, `GET /import?${ofProject()}`),
+  may(admins, `POST /import?${ofProject()}`, file({ scope: "issues", source: "beads" })),
+  may([], `POST /import?${ofProject({ dryRun: true })}`, file({ scope: "store" })),
+  may(project, `GET /export?${ofProject()}`),
+  may(project, `GET /export?${ofProject({ what: "csv" })}`),
+  may([], `GET /export?${ofProject({ what: "store" })}`, undefined, { refusal: { stranger: 403 } })
+]
+
+export const cases = [...routeCases, ...operationCases, ...transferCases]
 
 /** A route without its query and the names of its parameters. */
 export const patternOf = (line: string) => line.replace(/\?.*/, "").replace(/\{\w+\}|:\w+/g, "{}")

@@ -145,7 +145,8 @@ export const furnishedServer = (backing: "sqlite" | "postgres" = "sqlite") => {
   beforeAll(async () => {
     const location = backing === "postgres" ? await run(freshDatabase, scope) : { path: ":memory:" }
     engine = await run(openEngine(location, { create: true }), scope)
-    origin = await run(serveEngine({ ...engine, call: (...args) => engine.call(...args) }), scope)
+    const latest = { call: (...args) => engine.call(...args), stepsFor: (session) => engine.stepsFor(session) }
+    origin = await run(serveEngine({ ...engine, ...latest }), scope)
     await furnish({ send, ids, keys }, engine)
     if (backing === "sqlite") await run(engine.store.driver.sql`vacuum into ${join(folder, "furnished.db")}`, scope)
   })
