@@ -69,6 +69,25 @@ it.scoped.each(backings.filter((backing) => backing !== "remote"))("each change 
   })
 )
 
+it.scoped("each new sprint is announced before what happens to it", () =>
+  Effect.gen(function* () {
+    const { owner, issue, listen, ownerKey } = yield* liveWorld("embedded")
+    const { until } = yield* listen(ownerKey)
+    yield* owner.call("sprints.close", {})
+    yield* owner.call("sprints.get", {})
+    yield* issue("last")
+    const frames = (yield* until("issue created")).slice(0, -1)
+    expect(frames.map(({ kind, data }) => `${kind} ${data.name} ${data.status}`)).toEqual([
+      "sprint created Sprint 1 active",
+      "sprint created Sprint 2 planned",
+      "sprint created Sprint 3 planned",
+      "sprint closed Sprint 1 completed",
+      "sprint updated Sprint 1 completed",
+      "sprint updated Sprint 2 active"
+    ])
+  })
+)
+
 it.scoped("a stream carries only its own inbox and the projects within reach", () =>
   Effect.gen(function* () {
     const { owner, issue, listen, person, ownerKey } = yield* liveWorld("embedded")

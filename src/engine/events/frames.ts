@@ -96,10 +96,17 @@ export const framesAfter = Effect.fnUntraced(function* (tx: Tx, teamId: string, 
     select seq, frame from notices n where ${withinReach(tx, "n", teamId)} and seq > ${after.notice}
       and coalesce(recipient_user_id, ${tx.caller.id}) = ${tx.caller.id} order by seq limit ${batchSize}`
   const fromLog = (yield* Effect.forEach(events, (event) => framesOf(tx, event))).flat()
+  const told = notices.map(({ frame }) => frame)
+  // A notice holds its sprint as it was when made, so it must not follow the frames that show it as it is now.
+  const isNewSprint = (frame: string) => frame.startsWith('{"type":"created","entity":"sprint"')
   const [lastEvent, lastNotice] = [events[batchSize - 1], notices[batchSize - 1]]
   return {
     // One edit logs an event for each field, and they all come to the same frames.
-    frames: [...new Set(fromLog.map((frame) => JSON.stringify(frame))), ...notices.map(({ frame }) => frame)],
+    frames: [
+      ...told.filter(isNewSprint),
+      ...new Set(fromLog.map((frame) => JSON.stringify(frame))),
+      ...told.filter((frame) => !isNewSprint(frame))
+    ],
     position: { event: lastEvent?.seq ?? latest.event, notice: lastNotice?.seq ?? latest.notice },
     more: (lastEvent ?? lastNotice) !== undefined
   }

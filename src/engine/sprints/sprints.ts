@@ -6,6 +6,7 @@ import { isUuid } from "../../schemas/chaotic/names.js"
 import type { Sprint } from "../../schemas/chaotic/sprints.js"
 import { uuid } from "../../schemas/uuid.js"
 import { asReference, requireProject } from "../access.js"
+import { notice } from "../events/notices.js"
 import { loadProject, resolveProject } from "../projects/projects.js"
 import { insert, theOnly } from "../rows.js"
 import { type Db, NeedsWrite, type Tx } from "../Tx.js"
@@ -57,7 +58,7 @@ export const ensureSprint = Effect.fnUntraced(function* (
     created_at: db.now,
     updated_at: db.now
   })
-  return yield* loadSprint(db, id)
+  return yield* Effect.tap(loadSprint(db, id), (made) => notice(db, made, "sprint", "created", presentSprint(made)))
 })
 
 /** The sprint that the name means, in the named or current project. An id or identifier names its own project. */
