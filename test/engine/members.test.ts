@@ -1,7 +1,7 @@
 import { expect } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/TestClock"
-import { codeOf, overEveryBacking } from "../support/backings.js"
+import { codeOf, identifiers, overEveryBacking } from "../support/backings.js"
 
 overEveryBacking("members", (test) => {
   test("an invitation admits its addressee once, even after their removal", function* ({ owner, person, team }) {
@@ -55,6 +55,8 @@ overEveryBacking("members", (test) => {
     yield* issue("finished", { assignee: "Bo", status: "done" })
     yield* bot.call("issues.claim", { issue: "APP-1" })
     yield* bo.call("members.remove", { user: "me" })
+    expect(identifiers(yield* owner.call("issues.list", { assignee: "bo" }))).toEqual(["APP-3"])
+    expect(yield* codeOf(owner.call("issues.list", { assignee: "bot" }))).toBe("not_found")
     const { items } = yield* owner.call("issues.list", { order: "asc" })
     expect(items.map(({ status, assignee_name }) => `${status} ${assignee_name}`)).toEqual([
       "todo null",

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto"
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "@effect/vitest"
@@ -5,9 +6,13 @@ import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
+import { openEngine } from "../../src/engine/Engine.js"
 import { migrate, migrations } from "../../src/engine/migrations/migrate.js"
 import { openStore } from "../../src/engine/store/open.js"
-import { codeOf, freshDatabase, postgresUrl } from "../support/backings.js"
+import { postgresDriver } from "../../src/engine/store/postgres.js"
+import { makeStore } from "../../src/engine/store/Store.js"
+import { sqliteDriver } from "../../src/engine/store/sqlite.js"
+import { codeOf, freshDatabase, identifiers, makeWorld, postgresUrl } from "../support/backings.js"
 import { until } from "../support/clock.js"
 import { temporaryFolder } from "../support/folders.js"
 
@@ -17,6 +22,37 @@ const next = (onlyAdds: boolean, ...statements: Array<string>) => [
 ]
 const reopen = (location) => Effect.scoped(openStore(location, { create: true }))
 const newFile = Effect.sync(() => ({ path: join(temporaryFolder(), "store.db") }))
+
+/** Fills a store with a small tracker's rows, and gives an effect that reads them back. */
+const copyWorldInto = Effect.fnUntraced(function* ({ sql }) {
+  const { engine, owner, issue } = yield* makeWorld("embedded")
+  yield* issue("First")
+  yield* issue("Second", { priority: "urgent", estimate: 3, blocked_by: ["APP-1"] })
+  yield* owner.call("comments.create", { issue: "APP-2", content: "Soon" })
+  const tables = "users settings teams members projects counters issues comments relations events".split(" ")
+  for (const table of tables) {
+    for (const { priority_rank: _, status_rank: __, ...row } of yield* engine.store.driver.sql.unsafe(
+      `select * from ${table}`
+    )) {
+      yield* sql`insert into ${sql(table)} ${sql.insert(row)}`
+    }
+  }
+  return Effect.forEach(tables, (table) => sql`select * from ${sql(table)} order by 1, 2`)
+})
+
+it("a released migration never changes", async () => {
+  const digest = async ({ statements }) =>
+    createHash("sha256")
+      .update([await statements("sqlite"), await statements("postgres")].flat().join(";"))
+      .digest("hex")
+      .slice(0, 16)
+  expect(await Promise.all(migrations.map(digest))).toMatchInlineSnapshot(`
+    [
+      "07fa05a19bfb8727",
+      "43f5008b094ef672",
+    ]
+  `)
+})
 
 describe.each([["SQLite", newFile], ...(postgresUrl ? [["PostgreSQL", freshDatabase]] : [])])(
   "migrations on %s",
@@ -55,6 +91,37 @@ describe.each([["SQLite", newFile], ...(postgresUrl ? [["PostgreSQL", freshDatab
           const [{ name }] = yield* sql`select nspname as name from pg_namespace where nspname like 'backup%'`
           expect(yield* sql`select value from ${sql(name)}.settings`).toEqual([{ value: "kept" }])
         }
+      })
+    )
+
+    it.scopedLive("a store of format 1 opens whole, and those who open it at once take one backup", () =>
+      Effect.gen(function* () {
+        const location = yield* fresh
+        const driver = yield* "path" in location
+          ? sqliteDriver(location.path, { create: true })
+          : postgresDriver(location.databaseUrl)
+        const { sql } = driver
+        yield* migrate(makeStore(driver), { create: true }, migrations.slice(0, 1))
+        const rowsOf = yield* copyWorldInto(driver)
+        const before = yield* rowsOf
+
+        const [engine] = yield* Effect.all(
+          [1, 2, 3].map(() => openEngine(location)),
+          { concurrency: "unbounded" }
+        )
+        expect(yield* rowsOf).toEqual(before)
+        expect(yield* sql`select * from workgate_format`).toEqual([{ version: migrations.length, oldest_reader: 1 }])
+        const listed = yield* engine.call({ asOwner: true }, "issues.list", {
+          project: "APP",
+          sort_by: "priority",
+          order: "asc"
+        })
+        expect(identifiers(listed)).toEqual(["APP-2", "APP-1"])
+        const backups =
+          "path" in location
+            ? readdirSync(join(location.path, "..")).filter((name) => name.includes("backup"))
+            : yield* sql`select 1 from pg_namespace where nspname like 'backup%'`
+        expect(backups).toHaveLength(1)
       })
     )
 

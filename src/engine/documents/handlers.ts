@@ -61,7 +61,7 @@ export const handlers: Handlers<"documents"> = {
       tx,
       tx.sql`where l.document_id = ${document.id} and i.id = l.issue_id and ${withinReach(tx, "i", document.team_id)}
         order by i.updated_at desc, i.seq desc`,
-      "document_issues l cross join issues i"
+      tx.sql`document_issues l cross join issues i`
     )
     return {
       ...document,

@@ -4,8 +4,8 @@ import { type IntentType, intentInFlight, statusOf, stepFor, triggerOf } from ".
 import type { Obstacle } from "../../schemas/chaotic/insight.js"
 import { blockersIn } from "../../schemas/chaotic/walkTree.js"
 import { respectLease } from "../issues/leases.js"
-import { readyWhere } from "../issues/list.js"
 import type { IssueRow } from "../issues/lookup.js"
+import { listsAsReady } from "../issues/ready.js"
 import { entryChecks } from "../issues/transitions.js"
 import { relationsOf } from "../relations/relations.js"
 import { owedByCaller } from "../rituals/gate.js"
@@ -73,12 +73,12 @@ const whyRefused = Effect.fnUntraced(function* (tx: Tx, before: IssueRow, type: 
 })
 
 export const why = Effect.fnUntraced(function* (tx: Tx, issue: IssueRow) {
-  const listed = yield* tx.sql`select 1 from issues i where i.id = ${issue.id} and ${yield* readyWhere(tx, {})}`
+  const isListed = yield* listsAsReady(tx, issue.id)
   return {
     identifier: issue.identifier,
     title: issue.title,
     status: issue.status,
-    ready: listed.length > 0,
+    ready: isListed,
     not_ready: yield* whyNotReady(tx, issue),
     cannot_start: yield* whyRefused(tx, issue, "claim"),
     cannot_close: yield* whyRefused(tx, issue, "close")

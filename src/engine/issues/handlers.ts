@@ -16,8 +16,9 @@ import { findRevision, revisionsOf } from "./description.js"
 import { type Edit, editIssue } from "./edit.js"
 import { listHeld } from "./held.js"
 import { holdsLease, respectLease } from "./leases.js"
-import { listChildren, listIssues, listReady } from "./list.js"
+import { listChildren, listIssues } from "./list.js"
 import { type IssueRow, loadIssue, presentIssue, reloadIssue, resolveIssue } from "./lookup.js"
+import { listReady } from "./ready.js"
 
 const edited = (tx: Tx, issue: IssueRow, edit: Edit) =>
   Effect.zipRight(editIssue(tx, issue, edit), reloadIssue(tx, issue.id))

@@ -18,13 +18,13 @@ export interface IssueRow extends Omit<Issue, "labels"> {
 }
 
 /** Selects `IssueRow`s from `issues i`. */
-export const selectIssues = ({ sql }: Db, rest: Fragment, from = "issues i") =>
+export const selectIssues = ({ sql }: Db, rest: Fragment, from: Fragment = sql.literal("issues i")) =>
   sql<IssueRow>`
     select i.id, i.project_id, i.identifier, i.number, i.source_id, i.title, i.description, i.status, i.priority, i.issue_type,
       i.estimate, i.assignee_id, (select name from users where id = i.assignee_id) as assignee_name,
       i.creator_id, (select name from users where id = i.creator_id) as creator_name, i.sprint_id, i.parent_id,
       i.due_date, i.completed_at, i.lease_expires_at, i.created_at, i.updated_at, i.seq, i.team_id, i.lease_seconds
-    from ${sql.literal(from)} ${rest}`
+    from ${from} ${rest}`
 
 export const loadIssue = (db: Db, id: string) => theOnly(selectIssues(db, db.sql`where i.id = ${id}`))
 

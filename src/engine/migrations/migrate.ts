@@ -13,7 +13,8 @@ export interface Migration {
 
 /** A store's format version is the number of these that it has had. A released one never changes. */
 export const migrations: ReadonlyArray<Migration> = [
-  { onlyAdds: false, statements: async (dialect) => (await import("./001/index.js")).statements(dialect) }
+  { onlyAdds: false, statements: async (dialect) => (await import("./001/index.js")).statements(dialect) },
+  { onlyAdds: true, statements: async (dialect) => (await import("./002.js")).statements(dialect) }
 ]
 
 interface Format {
@@ -39,7 +40,7 @@ const readFormat = Effect.fnUntraced(function* ({ driver }: Store, known: number
   return format
 })
 
-/** Brings a store up to date in one transaction, after a backup. */
+/** Brings a store up to date in one transaction, which takes a backup first. */
 export const migrate = Effect.fnUntraced(function* (
   store: Store,
   options: { readonly create: boolean },
@@ -49,16 +50,10 @@ export const migrate = Effect.fnUntraced(function* (
   const found = yield* store.patiently(readFormat(store, all.length))
   if (found.version >= all.length) return
 
-  if (found.version > 0) {
-    const day = new Date(yield* Clock.currentTimeMillis).toISOString().slice(0, 10)
-    yield* store.patiently(
-      Effect.suspend(() => store.driver.backUp(`backup-v${found.version}-${day}-${uuid().slice(0, 8)}`))
-    )
-  } else if (options.create) {
-    yield* store.patiently(store.driver.prepareNew)
-  } else {
+  if (found.version === 0 && !options.create) {
     return yield* new NotConfigured({ code: "no_store", message: `${location} is empty.`, hint: "Run: chaotic init" })
   }
+  if (found.version === 0) yield* store.patiently(store.driver.prepareNew)
 
   yield* store.write(
     Effect.gen(function* () {
@@ -67,6 +62,9 @@ export const migrate = Effect.fnUntraced(function* (
       if (version === 0) {
         yield* sql`create table workgate_format (version integer not null, oldest_reader integer not null)`
         yield* sql`insert into workgate_format values (0, 0)`
+      } else if (version < all.length) {
+        const day = new Date(yield* Clock.currentTimeMillis).toISOString().slice(0, 10)
+        yield* store.driver.backUp(`backup-v${version}-${day}-${uuid().slice(0, 8)}`)
       }
       for (const migration of all.slice(version)) {
         for (const statement of yield* Effect.promise(() => migration.statements(dialect))) yield* sql.unsafe(statement)

@@ -31,8 +31,8 @@ export interface Driver {
   /** Runs before the first tables are made. */
   readonly prepareNew: Effect.Effect<unknown, SqlError>
   readonly tableNames: Effect.Effect<ReadonlyArray<{ readonly name: string }>, SqlError>
-  /** Copies the whole store, and succeeds with where the copy is. */
-  readonly backUp: (label: string) => Effect.Effect<string, SqlError>
+  /** Copies the whole store, from within a write that has changed nothing yet. */
+  readonly backUp: (label: string) => Effect.Effect<void, SqlError>
   /** Readies it for many callers at once, until the scope closes. */
   readonly tuneForServing: Effect.Effect<void, SqlError, Scope.Scope>
   /** Ends once everything committed so far is on the disk. */

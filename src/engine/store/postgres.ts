@@ -88,13 +88,11 @@ export const postgresDriver = Effect.fnUntraced(function* (url: Redacted.Redacte
     backUp: (label) =>
       Effect.gen(function* () {
         const schema = label.replace(/\W/g, "_")
-        yield* sql`set transaction isolation level repeatable read`
         yield* sql`create schema ${sql(schema)}`
         for (const { name } of yield* tableNames) {
           yield* sql`create table ${sql(schema)}.${sql(name)} as table ${sql(name)}`
         }
-        return `the schema ${schema}`
-      }).pipe(sql.withTransaction),
+      }),
     tuneForServing: Effect.void,
     flush: Effect.void,
     announce: () => {},

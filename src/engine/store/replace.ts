@@ -7,30 +7,17 @@ import { attempt } from "../../schemas/attempt.js"
 import { Refused } from "../../schemas/chaotic/errors.js"
 import { timestamp } from "../../schemas/chaotic/fields.js"
 import { uuid } from "../../schemas/uuid.js"
+import { copyInto, reading } from "./copy.js"
 import { causeOf } from "./Driver.js"
 import { openStore } from "./open.js"
 import { makeStore, type Store } from "./Store.js"
-import { makePrivateFile, sqliteDriver } from "./sqlite.js"
-
-const using = <A>(path: string, use: (database: Database.Database) => A) => {
-  const database = new Database(path, { readonly: true, fileMustExist: true })
-  try {
-    return use(database)
-  } finally {
-    database.close()
-  }
-}
-
-const copyInto = (database: Database.Database, path: string) => {
-  makePrivateFile(path)
-  database.prepare("vacuum into ?").run(path)
-}
+import { sqliteDriver } from "./sqlite.js"
 
 const useWal = (store: Store) => store.patiently(store.driver.prepareNew)
 
 /** Reads every page of the backup into a draft in this release's format, so that a bad one is found out first. */
 const stage = (backup: string, draft: string) =>
-  Effect.try(() => using(backup, (database) => copyInto(database, draft))).pipe(
+  Effect.try(() => reading(backup, (database) => copyInto(database, draft))).pipe(
     Effect.mapError(({ error }) => error as Error),
     Effect.zipRight(Effect.scoped(Effect.flatMap(openStore({ path: draft }, { create: false }), useWal))),
     Effect.mapError(
@@ -70,7 +57,7 @@ const overwrite = async (path: string, draftPath: string, keepAt: string, signal
       progress: () => {
         signal.throwIfAborted()
         if (!isKept) {
-          using(path, (live) => {
+          reading(path, (live) => {
             copyInto(live, keepAt)
             carryNumbersOver(live, draft)
           })

@@ -5,6 +5,7 @@ import { SqlError } from "@effect/sql/SqlError"
 import * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient"
 import * as Effect from "effect/Effect"
 import { NotConfigured, Unavailable } from "../../schemas/chaotic/errors.js"
+import { copyInto, makePrivateFile, reading } from "./copy.js"
 import { causeOf, type Driver } from "./Driver.js"
 import { shared } from "./shared.js"
 import { makeTurns } from "./turns.js"
@@ -32,8 +33,6 @@ const explain = (path: string, cause: { readonly code?: string; readonly message
     message: `Cannot use the store ${path}: ${cause.message.split("\n")[0]}.`,
     hint: hints.find(([codes]) => codes.test(cause.code ?? ""))?.[1]
   })
-
-export const makePrivateFile = (path: string) => fs.closeSync(fs.openSync(path, "a", 0o600))
 
 const onDisk = <A>(call: () => Promise<A>) =>
   Effect.tryPromise({ try: () => call(), catch: (cause) => new SqlError({ cause }) })
@@ -121,13 +120,11 @@ export const sqliteDriver = Effect.fnUntraced(function* (path: string, options: 
     configure: Effect.zipRight(sql`pragma busy_timeout = 0`, uncached("pragma synchronous = full")),
     prepareNew: uncached("pragma journal_mode = wal"),
     tableNames: sql`select name from sqlite_master where type = 'table'`,
-    backUp: (label) => {
-      const copy = `${filename}.${label}`
-      return Effect.try({ try: () => makePrivateFile(copy), catch: (cause) => new SqlError({ cause }) }).pipe(
-        Effect.zipRight(sql`vacuum into ${copy}`),
-        Effect.as(copy)
-      )
-    },
+    backUp: (label) =>
+      Effect.try({
+        try: () => reading(filename, (database) => copyInto(database, `${filename}.${label}`)),
+        catch: (cause) => new SqlError({ cause })
+      }),
     tuneForServing,
     flush: Effect.suspend(() => (syncLog ? onDisk(syncLog) : Effect.void)),
     announce: () => {

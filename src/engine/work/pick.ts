@@ -1,8 +1,10 @@
 import * as Effect from "effect/Effect"
 import { timestamp } from "../../schemas/chaotic/fields.js"
 import { waitsOnPerson } from "../issues/expiry.js"
-import { filterConditions, readyWhere, resolveReach } from "../issues/list.js"
-import { selectIssues } from "../issues/lookup.js"
+import { filterConditions, resolveReach } from "../issues/filters.js"
+import type { IssueRow } from "../issues/lookup.js"
+import { type Condition, issuesMeeting } from "../issues/plan.js"
+import { mostUrgentFirst, readyConditions } from "../issues/ready.js"
 import { among } from "../rows.js"
 import type { InputTo, Tx } from "../Tx.js"
 
@@ -32,23 +34,22 @@ const isNotSpokenFor = (tx: Tx) => {
 export const pickNext = Effect.fnUntraced(function* (tx: Tx, wanted: Wanted) {
   const { sql, caller } = tx
   const reach = yield* resolveReach(tx, wanted)
-  if (wanted.resume) {
-    const unfinished = sql`${reach.where} and i.assignee_id = ${caller.id} and i.status = 'in_progress'`
-    const [own] = yield* selectIssues(
-      tx,
-      sql`where ${unfinished} order by i.priority_rank, i.created_at, i.seq limit 1`
+  const best = (conditions: ReadonlyArray<Condition>) =>
+    // Most of a filter's issues are done or taken, so finding one that is free costs about as much as listing a page.
+    Effect.flatMap(
+      issuesMeeting(tx, [reach, ...conditions], mostUrgentFirst, 20),
+      (query) => sql<IssueRow>`${query} limit 1`
     )
+  if (wanted.resume) {
+    const [own] = yield* best([{ where: sql`i.assignee_id = ${caller.id} and i.status = 'in_progress'` }])
     if (own) return { claimable: own }
   }
   const conditions = [
-    reach.where,
-    yield* readyWhere(tx, wanted),
-    isNotSpokenFor(tx),
-    ...(yield* filterConditions(tx, reach.teamId, wanted)),
-    ...(wanted.except?.length ? [sql`not ${among(tx, "i.id", wanted.except)}`] : [])
+    ...(yield* filterConditions(tx, reach, wanted)),
+    ...(yield* readyConditions(tx, wanted)),
+    { where: isNotSpokenFor(tx) },
+    ...(wanted.except?.length ? [{ where: sql`not ${among(tx, "i.id", wanted.except)}` }] : [])
   ]
-  const best = (all: typeof conditions) =>
-    selectIssues(tx, sql`where ${sql.and(all)} order by i.priority_rank, i.created_at, i.seq limit 1`)
-  const [claimable] = yield* best([...conditions, isAllowed(tx)])
+  const [claimable] = yield* best([...conditions, { where: isAllowed(tx) }])
   return claimable ? { claimable } : { barred: (yield* best(conditions))[0] }
 })
