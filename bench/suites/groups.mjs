@@ -1,56 +1,42 @@
-// A read and a write of every command group, over bare `node`, at 10,000 issues. `doctor` is left out, since it
-// checks the whole store.
-import { bareNode, race, run } from "../support/processes.mjs"
+// Every command group as whole processes: at each size, through our server, and beside the original CLI on that server.
+import { findOriginalCli } from "../support/peers.mjs"
+import { bareNode, race, succeeds } from "../support/processes.mjs"
 import { figure, judged, printTable } from "../support/report.mjs"
-import { localTracker, servedTracker } from "../support/tracker.mjs"
-
-const preparation = [
-  "doc create Plan",
-  "epic create Launch",
-  "ritual create tests Tested --trigger ticket_close",
-  "template install rigor"
-]
-
-/** `#` is the round's number. */
-const commands = [
-  "--help",
-  "status",
-  "whoami",
-  "config show",
-  "profile list",
-  "auth keys list",
-  "agent list",
-  "agent create bot-#",
-  "team members",
-  "project show",
-  "label list",
-  "label create label-#",
-  "activity",
-  "comments",
-  "inbox",
-  "epic list",
-  "doc show D-1",
-  "doc create Notes-#",
-  "sprint current",
-  "sprint add APP-1#",
-  "budget",
-  "ritual list",
-  "ritual attest tests --ticket APP-2# --note Passed",
-  "template list",
-  "issue why APP-9",
-  "issue tree APP-9"
-]
+import { busyTracker, copyOf, servedTracker } from "../support/tracker.mjs"
+import { sizes, workloads } from "../support/workloads.mjs"
 
 export default async () => {
+  const originalCli = findOriginalCli()
   const node = bareNode()
-  const local = localTracker(10_000)
-  const remote = await servedTracker(local)
-  for (const line of preparation) run(remote.chaotic(...line.split(" ")))
-  const rows = commands.map((line) => {
-    const through = (tracker, first) => (round) => tracker.chaotic(...line.replace("#", first + round).split(" "))
-    const times = race({ node, embedded: through(local, 10), remote: through(remote, 50) }, { rounds: 9 })
-    const over = (backing) => judged(`${line}, ${backing}`, times[backing] / times.node, "×", { atMost: 4 })
-    return { Command: line, Embedded: over("embedded"), Remote: over("remote"), "Bare node": figure(times.node, " ms") }
+  const [small, medium, large] = sizes.map(busyTracker)
+  const remote = await servedTracker(copyOf(large))
+
+  const rows = workloads.map(({ name, isCore, at }) => {
+    const through = (tracker) => (round) => tracker.chaotic(...at(round).words)
+    const original = (round) => ({ ...remote, argv: [originalCli, ...at(101 + round).words] })
+    const times = race(
+      {
+        node,
+        small: through(small),
+        medium: through(medium),
+        large: through(large),
+        remote: through(remote),
+        // It lacks some of our commands and flags.
+        original: originalCli && succeeds(original(-1)) && original
+      },
+      { rounds: isCore ? 21 : 7 }
+    )
+    const overNode = (which) => judged(`${name}, ${which}`, times[which] / times.node, "×", { atMost: 4 })
+    return {
+      Command: name,
+      "100 issues": overNode("small"),
+      "10,000": overNode("medium"),
+      "100,000": overNode("large"),
+      "100,000, remote": overNode("remote"),
+      Growth: judged(`${name}, growth`, times.large / times.small, "×", isCore ? { atMost: 1.25 } : {}),
+      "Faster than the original, remote": times.original ? figure(times.original / times.remote, "×") : "-",
+      "Bare node": figure(times.node, " ms")
+    }
   })
-  printTable("Command groups, over bare node", rows)
+  printTable("Commands, over bare node", rows)
 }

@@ -15,7 +15,9 @@ const comment = "Reproduced on staging"
 
 /** Issues that every tracker lets one start and close. */
 const startable = [...sampleIssues(count)]
-  .filter(({ status, blocker }) => status === "todo" && !blocker)
+  .filter(
+    ({ status, blocker, parent, issue_type }) => status === "todo" && !blocker && !parent && issue_type !== "epic"
+  )
   .map(({ number }) => number)
 
 const withBeads = (bd) => {

@@ -7,7 +7,7 @@ import { sampleIssues } from "./sampleIssues.mjs"
 const statuses = { backlog: "open", todo: "open", in_review: "in_progress", done: "closed", canceled: "closed" }
 const priorities = ["urgent", "high", "medium", "low", "no_priority"]
 
-const asBeads = ({ number, blocker, comments, status, priority, ...fields }, ownStatuses) => {
+const asBeads = ({ number, blocker, parent, comments, status, priority, ...fields }, ownStatuses) => {
   const id = `bd-${number}`
   const created_at = new Date(Date.UTC(2025, 0, 1, 0, number)).toISOString()
   return {
@@ -19,7 +19,9 @@ const asBeads = ({ number, blocker, comments, status, priority, ...fields }, own
     created_at,
     updated_at: created_at,
     closed_at: statuses[status] === "closed" ? created_at : undefined,
-    dependencies: blocker && [{ issue_id: id, depends_on_id: `bd-${blocker}`, type: "blocks", created_at }],
+    dependencies: Object.entries({ blocks: blocker === parent ? undefined : blocker, "parent-child": parent }).flatMap(
+      ([type, other]) => (other ? [{ issue_id: id, depends_on_id: `bd-${other}`, type, created_at }] : [])
+    ),
     comments: comments.map((text, n) => ({ issue_id: id, author: `person-${n}`, text, created_at }))
   }
 }

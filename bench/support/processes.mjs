@@ -27,10 +27,16 @@ export const built = (name) => [process.execPath, fileURLToPath(new URL(`../../d
 
 const optionsOf = ({ cwd, env, input }) => ({ cwd, input, env: { PATH: process.env.PATH, HOME: cwd, ...env } })
 
+const finish = (invocation) => {
+  const [command, ...args] = invocation.argv
+  return spawnSync(command, args, { ...optionsOf(invocation), encoding: "utf8", maxBuffer: 2 ** 30 })
+}
+
+export const succeeds = (invocation) => finish(invocation).status === 0
+
 /** Runs to the end, insists on success, and returns stdout. */
 export const run = (invocation) => {
-  const [command, ...args] = invocation.argv
-  const result = spawnSync(command, args, { ...optionsOf(invocation), encoding: "utf8", maxBuffer: 2 ** 30 })
+  const result = finish(invocation)
   if (result.status === 0) return result.stdout
   throw new Error(`${invocation.argv.join(" ")} failed: ${result.error ?? ""}${result.stdout}${result.stderr}`)
 }
@@ -53,7 +59,7 @@ export const bareNode = () => {
 
 /**
  * The median whole-process time of each contender, in milliseconds. They take turns, so that all meet the same
- * machine. A contender is an invocation, or a function from the round's number to one; an undefined one is left out.
+ * machine. A contender is an invocation, or a function from the round's number to one; a falsy one is left out.
  */
 export const race = (contenders, { rounds = 15, warmUps = 2 } = {}) => {
   const entries = Object.entries(contenders).filter(([, contender]) => contender)

@@ -1,7 +1,8 @@
-import { mkdirSync } from "node:fs"
+import { copyFileSync, mkdirSync } from "node:fs"
 import { join } from "node:path"
 import { sampleFile } from "./beadsFile.mjs"
 import { built, firstOutput, run, scratchFolder, start } from "./processes.mjs"
+import { preparation } from "./workloads.mjs"
 
 /** A folder with its own chaotic home. `chaotic(...words)` is the invocation of our command there. */
 const workspace = (env = {}) => {
@@ -19,10 +20,26 @@ export const localTracker = (count) => {
   return { ...local, store }
 }
 
+/** The same, with all that the workloads look at. */
+export const busyTracker = (count) => {
+  const local = localTracker(count)
+  const asOwner = { ...local.env, CHAOTIC_API_KEY: ownersKey(local) }
+  for (const line of preparation) run({ ...local.chaotic(...line.split(" ")), env: asOwner })
+  return local
+}
+
+/** A workspace with a copy of a local tracker's store, which nothing may have open. */
+export const copyOf = (local) => {
+  const store = join(scratchFolder(), "copy.db")
+  copyFileSync(local.store, store)
+  return { ...workspace({ CHAOTIC_STORE: store }), store }
+}
+
+export const ownersKey = (local) => JSON.parse(run(local.chaotic("auth", "keys", "create", "bench", "--json"))).key
+
 /** Serves a local tracker, and gives a workspace that uses the server with the owner's key. The original CLI can too. */
-export const servedTracker = async (local) => {
-  const { key } = JSON.parse(run(local.chaotic("auth", "keys", "create", "bench", "--json")))
-  const server = start(local.chaotic("serve", "--port", "0", "--json"))
+export const servedTracker = async (local, { key = ownersKey(local), flags = [] } = {}) => {
+  const server = start(local.chaotic("serve", "--port", "0", "--json", ...flags))
   server.stderr.resume()
   const { url } = JSON.parse(await firstOutput(server.stdout))
   const remote = workspace({ CHAOTIC_API_URL: `${url}/api`, CHAOTIC_API_KEY: key })
