@@ -1,25 +1,19 @@
 import { FileText, Plus } from "lucide-preact"
-import { Link, useLocation } from "wouter-preact"
-import type { Document } from "../../schemas/chaotic/documents.js"
+import { useLocation } from "wouter-preact"
 import { documentPath } from "../../schemas/chaotic/pages.js"
 import { usePlace } from "../tracker/place.js"
-import { useRead, useWrite } from "../tracker/queries.js"
+import { useWrite } from "../tracker/queries.js"
 import { DialogButton } from "../ui/Dialog.js"
 import { type Entries, Form } from "../ui/Form.js"
 import { Input, TextArea } from "../ui/fields.js"
-import { Page, useLimit } from "../ui/Page.js"
+import { Page } from "../ui/Page.js"
+import { Rows, useGrowingList } from "../ui/Rows.js"
 import { Search } from "../ui/Search.js"
-import { Empty, Loaded } from "../ui/states.js"
+import { Empty } from "../ui/states.js"
 import { Ago } from "../ui/Time.js"
 import { useAddress } from "../ui/useAddress.js"
 import { Who } from "../ui/Who.js"
-
-export const DocumentLink = ({ id, identifier, title }: Document) => (
-  <Link class="issue-link" href={documentPath(id)}>
-    <FileText size={16} class="mark" />
-    <span class="identifier">{identifier}</span> <bdi>{title}</bdi>
-  </Link>
-)
+import { DocumentLink } from "./DocumentLink.js"
 
 const NewDocument = () => {
   const write = useWrite()
@@ -44,37 +38,32 @@ const NewDocument = () => {
 export const DocumentList = () => {
   const { projects } = usePlace()
   const search = useAddress().get("q")?.trim() || undefined
-  const { limit, showMore } = useLimit(50)
+  const documents = useGrowingList("documents.list", { all_projects: true, search }, 50)
   return (
     <Page title="Documents" actions={<NewDocument />}>
       <search class="filters">
         <Search label="Search titles" />
       </search>
       <div class="panel">
-        <Loaded from={useRead("documents.list", { all_projects: true, search, limit }, { keepsLast: true })}>
-          {({ items, more }) => (
+        <Rows
+          {...documents}
+          empty={
+            <Empty icon={FileText} title={search ? "No document matches" : "No documents yet"}>
+              {!search && "Plans, decisions and notes live here, with every revision kept."}
+            </Empty>
+          }
+        >
+          {(document) => (
             <>
-              {items.length === 0 && (
-                <Empty icon={FileText} title={search ? "No document matches" : "No documents yet"}>
-                  {!search && "Plans, decisions and notes live here, with every revision kept."}
-                </Empty>
-              )}
-              <ul class="rows">
-                {items.map((document) => (
-                  <li key={document.id} class="line">
-                    <DocumentLink {...document} />
-                    <div class="row">
-                      <span class="tag">{projects.find(({ id }) => id === document.project_id)?.key ?? "Team"}</span>
-                      <Who name={document.author_name} />
-                      <Ago time={document.updated_at} />
-                    </div>
-                  </li>
-                ))}
-              </ul>
-              {more && showMore}
+              <DocumentLink {...document} />
+              <div class="row">
+                <span class="tag">{projects.find(({ id }) => id === document.project_id)?.key ?? "Team"}</span>
+                <Who name={document.author_name} />
+                <Ago time={document.updated_at} />
+              </div>
             </>
           )}
-        </Loaded>
+        </Rows>
       </div>
     </Page>
   )

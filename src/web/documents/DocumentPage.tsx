@@ -9,18 +9,19 @@ import { Comments } from "../ui/Comments.js"
 import { ConfirmButton } from "../ui/Dialog.js"
 import { EditForm } from "../ui/EditForm.js"
 import { Input, TextArea } from "../ui/fields.js"
-import { Page, Panel, useLimit } from "../ui/Page.js"
+import { Page, Panel } from "../ui/Page.js"
 import { Prose } from "../ui/Prose.js"
+import { useGrowingList } from "../ui/Rows.js"
 import { Loaded } from "../ui/states.js"
 import { Ago } from "../ui/Time.js"
 import { useAddress } from "../ui/useAddress.js"
 import { Who } from "../ui/Who.js"
 
 const Revisions = ({ document, shown }: { readonly document: string; readonly shown: number | undefined }) => {
-  const { limit, showMore } = useLimit(15)
+  const { from, showMore } = useGrowingList("documents.revisions", { document }, 15)
   return (
     <Panel title="Revisions">
-      <Loaded from={useRead("documents.revisions", { document, limit }, { keepsLast: true })}>
+      <Loaded from={from}>
         {({ items, more }) => (
           <>
             <ol class="rows">

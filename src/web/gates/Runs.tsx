@@ -1,6 +1,5 @@
 import type { Run } from "../../schemas/chaotic/attestations.js"
-import { useRead } from "../tracker/queries.js"
-import { useLimit } from "../ui/Page.js"
+import { useGrowingList } from "../ui/Rows.js"
 import { Loaded } from "../ui/states.js"
 import { Ago } from "../ui/Time.js"
 
@@ -35,9 +34,9 @@ interface Props {
 
 /** The runs of a checked ritual's command, latest first. */
 export const Runs = ({ ritual, issue, isOpen }: Props) => {
-  const { limit, showMore } = useLimit(2)
+  const { from, showMore } = useGrowingList("attestations.runs", { ritual, issue }, 2)
   return (
-    <Loaded from={useRead("attestations.runs", { ritual, issue, limit }, { keepsLast: true })}>
+    <Loaded from={from}>
       {({ items, more }) => (
         <>
           {items.length === 0 && <p class="quiet">Its command has not been run yet.</p>}

@@ -1,12 +1,10 @@
 import { ChartLine } from "lucide-preact"
 import { Link } from "wouter-preact"
+import { useActiveSprint } from "../tracker/place.js"
 import { useRead } from "../tracker/queries.js"
 import { Panel } from "../ui/Page.js"
 import { Empty, Loaded } from "../ui/states.js"
 import { BurnUp } from "./BurnUp.js"
-
-/** Listed and not asked for as `current`, which would start a sprint in a project that uses none. */
-export const useActiveSprint = () => useRead("sprints.list", { status: "active" })
 
 const maxCharges = 500
 

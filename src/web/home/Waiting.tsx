@@ -10,7 +10,8 @@ import { IssueLink } from "../issues/marks.js"
 import { usePlace } from "../tracker/place.js"
 import { useRead, useWrite } from "../tracker/queries.js"
 import { ActionButton } from "../ui/Notices.js"
-import { Panel, useLimit } from "../ui/Page.js"
+import { Panel } from "../ui/Page.js"
+import { useGrowingList } from "../ui/Rows.js"
 import { Empty, Loaded } from "../ui/states.js"
 import { Ago } from "../ui/Time.js"
 import { Who } from "../ui/Who.js"
@@ -65,11 +66,10 @@ const maxInReview = 5
 
 export const Waiting = () => {
   const { project } = usePlace()
-  const { limit, showMore } = useLimit(20)
   const waiting = useRead("attestations.waiting", {})
   const limbo = useRead("attestations.ofSprint", {})
   const inReview = useRead("issues.list", { status: ["in_review"], sort_by: "updated", limit: maxInReview })
-  const inbox = useRead("inbox.list", { unread: true, limit }, { keepsLast: true })
+  const { from: inbox, showMore } = useGrowingList("inbox.list", { unread: true }, 20)
 
   const issues = waiting.data?.items ?? []
   const rows = [

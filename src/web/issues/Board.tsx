@@ -3,10 +3,11 @@ import { Link } from "wouter-preact"
 import { isClosed, type Status, statuses } from "../../schemas/chaotic/enums.js"
 import type { Issue } from "../../schemas/chaotic/issues.js"
 import { issuePath } from "../../schemas/chaotic/pages.js"
-import { useRead, useWrite } from "../tracker/queries.js"
+import { useWrite } from "../tracker/queries.js"
 import { Select } from "../ui/fields.js"
 import { useAttempt } from "../ui/Notices.js"
-import { Page, useLimit } from "../ui/Page.js"
+import { Page } from "../ui/Page.js"
+import { useGrowingList } from "../ui/Rows.js"
 import { Loaded } from "../ui/states.js"
 import { Who } from "../ui/Who.js"
 import { label } from "../ui/words.js"
@@ -49,9 +50,8 @@ const Card = ({ issue, drag, move }: Moving & { readonly issue: Issue }) => (
 
 /** Each column reads one page along an index, so the board opens as quickly however many issues there are. */
 const Column = ({ status, ...moving }: Moving & { readonly status: Status }) => {
-  const { limit, showMore } = useLimit(20)
   const order = isClosed(status) ? ({ sort_by: "updated" } as const) : ({ sort_by: "priority", order: "asc" } as const)
-  const page = useRead("issues.list", { ...useFilters(), ...order, status: [status], limit }, { keepsLast: true })
+  const { from: page, showMore } = useGrowingList("issues.list", { ...useFilters(), ...order, status: [status] }, 20)
   const arriving = moving.dragged?.status === status ? undefined : moving.dragged
   return (
     <section

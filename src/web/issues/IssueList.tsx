@@ -1,8 +1,7 @@
 import { statuses } from "../../schemas/chaotic/enums.js"
-import { useRead } from "../tracker/queries.js"
 import { Select } from "../ui/fields.js"
-import { Page, useLimit } from "../ui/Page.js"
-import { Loaded } from "../ui/states.js"
+import { Page } from "../ui/Page.js"
+import { Rows, useGrowingList } from "../ui/Rows.js"
 import { Ago } from "../ui/Time.js"
 import { useAddress } from "../ui/useAddress.js"
 import { Who } from "../ui/Who.js"
@@ -18,9 +17,9 @@ const orders = [
 
 export const IssueList = () => {
   const { get, oneOf, set } = useAddress()
-  const { limit, showMore } = useLimit(50)
   const filters = { ...useFilters(), status: listOf(oneOf("status", statuses)) }
   const order = orders.find(({ id }) => id === get("sort")) ?? orders[0]
+  const issues = useGrowingList("issues.list", { ...filters, ...order.input }, 50)
   return (
     <Page title="Issues">
       <Filters>
@@ -28,27 +27,19 @@ export const IssueList = () => {
         <Select label="Order" isBare options={orders} value={order.id} choose={(id) => set("sort", id)} />
       </Filters>
       <div class="panel">
-        <Loaded from={useRead("issues.list", { ...filters, ...order.input, limit }, { keepsLast: true })}>
-          {({ items, more }) => (
+        <Rows {...issues} empty={<NoIssues filters={filters} />}>
+          {(issue) => (
             <>
-              {items.length === 0 && <NoIssues filters={filters} />}
-              <ul class="rows">
-                {items.map((issue) => (
-                  <li key={issue.id} class="line">
-                    <IssueLink {...issue} />
-                    <div class="row">
-                      <Mark of={issue.priority} />
-                      <Tags issue={issue} />
-                      <Who name={issue.assignee_name} />
-                      <Ago time={issue.updated_at} />
-                    </div>
-                  </li>
-                ))}
-              </ul>
-              {more && showMore}
+              <IssueLink {...issue} />
+              <div class="row">
+                <Mark of={issue.priority} />
+                <Tags issue={issue} />
+                <Who name={issue.assignee_name} />
+                <Ago time={issue.updated_at} />
+              </div>
             </>
           )}
-        </Loaded>
+        </Rows>
       </div>
     </Page>
   )

@@ -1,7 +1,7 @@
 import { X } from "lucide-preact"
 import { relationTypes } from "../../schemas/chaotic/enums.js"
 import type { IssueDetail } from "../../schemas/chaotic/issues.js"
-import { DocumentLink } from "../documents/DocumentList.js"
+import { DocumentLink } from "../documents/DocumentLink.js"
 import { useRead, useWrite } from "../tracker/queries.js"
 import { DialogButton } from "../ui/Dialog.js"
 import { type Entries, Form } from "../ui/Form.js"

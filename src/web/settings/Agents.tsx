@@ -6,7 +6,8 @@ import type { Entries } from "../ui/Form.js"
 import { Input } from "../ui/fields.js"
 import { Empty } from "../ui/states.js"
 import { Who } from "../ui/Who.js"
-import { MintButton, Roster } from "./Roster.js"
+import { MintButton } from "./MintButton.js"
+import { Roster } from "./Roster.js"
 
 export const Agents = () => {
   const write = useWrite()

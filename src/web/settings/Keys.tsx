@@ -5,7 +5,8 @@ import type { Entries } from "../ui/Form.js"
 import { Input, Select } from "../ui/fields.js"
 import { Empty } from "../ui/states.js"
 import { Ago, day } from "../ui/Time.js"
-import { MintButton, Roster } from "./Roster.js"
+import { MintButton } from "./MintButton.js"
+import { Roster } from "./Roster.js"
 
 const lifetimes = [7, 30, 90, 365].map((days) => ({ id: String(days), name: `In ${days} days` }))
 

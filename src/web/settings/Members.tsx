@@ -10,7 +10,8 @@ import { Empty } from "../ui/states.js"
 import { day } from "../ui/Time.js"
 import { Who } from "../ui/Who.js"
 import { label } from "../ui/words.js"
-import { MintButton, Roster } from "./Roster.js"
+import { MintButton } from "./MintButton.js"
+import { Roster } from "./Roster.js"
 
 const grantable = (role: string) => grantableRoles.find((known) => known === role)
 

@@ -54,3 +54,6 @@ export const usePeople = () => {
     ...agents.map(({ id, name }) => ({ id, name }))
   ]
 }
+
+/** Listed and not asked for as `current`, which would start a sprint in a project that uses none. */
+export const useActiveSprint = () => useRead("sprints.list", { status: "active" })

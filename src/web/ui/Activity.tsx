@@ -4,8 +4,7 @@ import type { InputOf } from "../../schemas/chaotic/contract.js"
 import type { Event } from "../../schemas/chaotic/events.js"
 import { documentPath, issuePath } from "../../schemas/chaotic/pages.js"
 import { usePeople } from "../tracker/place.js"
-import { useRead } from "../tracker/queries.js"
-import { useLimit } from "./Page.js"
+import { useGrowingList } from "./Rows.js"
 import { Empty, Loaded } from "./states.js"
 import { Ago } from "./Time.js"
 import { Avatar } from "./Who.js"
@@ -57,11 +56,11 @@ const Subject = ({ event }: { readonly event: Event }) => {
 
 /** The log of a project or of one issue, newest first. */
 export const Activity = ({ of }: { readonly of: InputOf<"events.list"> }) => {
-  const { limit, showMore } = useLimit(10)
+  const { from, showMore } = useGrowingList("events.list", of, 10)
   const people = usePeople()
   const nameOf = (id: string | null) => people.find((person) => person.id === id)?.name ?? "someone"
   return (
-    <Loaded from={useRead("events.list", { ...of, limit }, { keepsLast: true })}>
+    <Loaded from={from}>
       {({ items, more }) =>
         items.length === 0 ? (
           <Empty icon={History} title="Nothing has happened yet" />

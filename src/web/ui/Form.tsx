@@ -12,7 +12,6 @@ const entriesOf = (form: HTMLFormElement) => {
     optional: (name: string) => text(name) || null,
     number: (name: string) => (text(name) === "" ? null : Number(text(name))),
     checked: (name: string) => data.has(name),
-    all: (name: string) => data.getAll(name).map(String),
     choice: <A extends string>(name: string, choices: ReadonlyArray<A>) =>
       choices.find((choice) => choice === text(name))
   }

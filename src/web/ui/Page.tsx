@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact"
-import { useEffect, useId, useState } from "preact/hooks"
+import { useEffect, useId } from "preact/hooks"
 
 interface Titled {
   readonly title: string
@@ -40,15 +40,4 @@ export const Panel = ({ title, count, actions, children }: Titled & { readonly c
       {children}
     </section>
   )
-}
-
-/** The limit of a list that grows on request, and the button that grows it. */
-export const useLimit = (step: number) => {
-  const [limit, setLimit] = useState(step)
-  const showMore = (
-    <button type="button" class="plain more" onClick={() => setLimit(limit + step)}>
-      Show more
-    </button>
-  )
-  return { limit, showMore }
 }

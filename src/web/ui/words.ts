@@ -7,4 +7,6 @@ export const label = (value: string) =>
 
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`
 
-export const brief = (text: string, length = 160) => (text.length > length ? `${text.slice(0, length)}…` : text)
+const briefLength = 160
+
+export const brief = (text: string) => (text.length > briefLength ? `${text.slice(0, briefLength)}…` : text)
