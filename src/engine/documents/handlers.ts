@@ -10,7 +10,7 @@ import { page } from "../rows.js"
 import { resolveSprint } from "../sprints/sprints.js"
 import type { Handlers, InputTo, Tx } from "../Tx.js"
 import { resolveTeamId } from "../teams/teams.js"
-import { commentHandlers, commentsOn } from "./comments.js"
+import { commentHandlers, documentComments } from "./comments.js"
 import { documentsLinkedTo } from "./links.js"
 import { documentNames, loadDocuments, resolveDocument } from "./lookup.js"
 import { chosenProjectId } from "./placement.js"
@@ -65,7 +65,7 @@ export const handlers: Handlers<"documents"> = {
     )
     return {
       ...document,
-      comments: yield* commentsOn(tx, document.id),
+      comments: yield* documentComments.list(tx, document.id),
       linked_issues: yield* presentIssues(tx, issues)
     }
   }),

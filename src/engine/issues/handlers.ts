@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { isClosed, shiftedPriority } from "../../schemas/chaotic/enums.js"
 import { notFound } from "../../schemas/chaotic/errors.js"
 import { alreadyClosed, duplicateComment, type IssueDetail, type Revision } from "../../schemas/chaotic/issues.js"
-import { addComment, commentsOf } from "../comments/comments.js"
+import { addComment, issueComments } from "../comments/comments.js"
 import { documentsLinkedTo } from "../documents/links.js"
 import { recordIssueEvent } from "../events/record.js"
 import { addRelation, relationsOf } from "../relations/relations.js"
@@ -36,7 +36,7 @@ export const handlers: Handlers<"issues"> = {
     const issue = yield* resolveIssue(tx, input.issue)
     return {
       ...(yield* presentIssue(tx, issue)),
-      comments: yield* commentsOf(tx, issue.id),
+      comments: yield* issueComments.list(tx, issue.id),
       sub_issues: (yield* listChildren(tx, issue.id, {})).items,
       relations: yield* relationsOf(tx, issue.id),
       documents: yield* documentsLinkedTo(tx, issue),
