@@ -40,6 +40,13 @@ export const documentNames = (tx: Tx, teamId: string, conditions: ReadonlyArray<
     select d.id, ${tx.sql.literal(documentIdentifier)}, d.title from documents d
     where ${tx.sql.and([withinReach(tx, "d", teamId), ...conditions])} ${tx.sql.literal(lastUpdatedFirst)}`
 
+/** A number wins over any title, so it is found by its index without reading the others' names. */
+const candidatesFor = Effect.fnUntraced(function* (tx: Tx, teamId: string, ref: string) {
+  const number = /^D-([1-9]\d{0,8})$/i.exec(ref)?.[1]
+  const numbered = number ? yield* documentNames(tx, teamId, [tx.sql`d.number = ${Number(number)}`]) : []
+  return numbered.length > 0 ? numbered : yield* documentNames(tx, teamId)
+})
+
 export const resolveDocument = Effect.fnUntraced(function* (tx: Tx, typed: string) {
   const ref = typed.trim()
   const [withId] = isUuid(ref) ? yield* documentsWhere(tx, tx.sql`d.id = ${ref}`) : []
@@ -47,6 +54,6 @@ export const resolveDocument = Effect.fnUntraced(function* (tx: Tx, typed: strin
     const { team_id, project_id } = withId
     return yield* Effect.as(project_id ? requireProject(tx, team_id, project_id) : requireTeam(tx, team_id), withId)
   }
-  const candidates = isUuid(ref) ? [] : yield* documentNames(tx, yield* resolveTeamId(tx))
+  const candidates = isUuid(ref) ? [] : yield* candidatesFor(tx, yield* resolveTeamId(tx), ref)
   return yield* loadDocument(tx, (yield* pickDocument(candidates, ref)).id)
 })
