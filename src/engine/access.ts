@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { Forbidden, NotFound, Refused } from "../schemas/chaotic/errors.js"
 import { uuid } from "../schemas/uuid.js"
-import { among } from "./rows.js"
+import { among, writeSetting } from "./rows.js"
 import type { Db, Tx } from "./Tx.js"
 
 const allow = (isAllowed: boolean, message: string, hint?: string, code = "forbidden") =>
@@ -63,6 +63,4 @@ export const asReference = <A, E extends { readonly _tag: string }>(lookup: Effe
   )
 
 /** Follows whatever takes access away, so that every open wait and stream, in any process, is checked again at once. */
-export const noteAccessChange = ({ sql }: Db) =>
-  sql`insert into settings (name, value) values ('access_change', ${uuid()})
-      on conflict (name) do update set value = excluded.value`
+export const noteAccessChange = (db: Db) => writeSetting(db, "access_change", uuid())

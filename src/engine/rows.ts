@@ -58,3 +58,6 @@ export const nextNumber = ({ sql }: Db, teamId: string, name: string) =>
 
 export const readSetting = ({ sql }: Db, name: string) =>
   Effect.map(sql<{ value: string }>`select value from settings where name = ${name}`, ([row]) => row?.value)
+
+export const writeSetting = ({ sql }: Db, name: string, value: string) =>
+  sql`insert into settings (name, value) values (${name}, ${value}) on conflict (name) do update set value = excluded.value`

@@ -4,13 +4,13 @@ import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import type { Engine } from "../engine/Engine.js"
-import { NotFound, type TrackerError } from "../schemas/chaotic/errors.js"
+import type { TrackerError } from "../schemas/chaotic/errors.js"
 import { checkHostAndOrigin, corsHeaders, type GuardOptions } from "./guards.js"
 import type { Log } from "./log.js"
 import { mcpRoutes } from "./mcp.js"
 import { openApiRoute } from "./openapi.js"
 import { operationsRoute } from "./operations.js"
-import { errorReply, reply } from "./replies.js"
+import { errorReply, noRoute, reply } from "./replies.js"
 import { asSeenByProxy } from "./request.js"
 import { requestLog } from "./requestLog.js"
 import { restRoutes } from "./rest/index.js"
@@ -45,7 +45,7 @@ export const makeApp = (engine: Engine, options: AppOptions, stopping: Effect.Ef
     if (cors && request.method === "OPTIONS") return send(reply(204, undefined))
 
     return Effect.zipRight(checkHostAndOrigin(request.headers, options), router).pipe(
-      Effect.catchTag("RouteNotFound", () => new NotFound({ code: "no_route", message: "Not Found" })),
+      Effect.catchTag("RouteNotFound", noRoute),
       Effect.matchEffect({ onSuccess: send, onFailure: (error) => send(errorReply(error), error) }),
       Effect.catchAllDefect((defect) =>
         Effect.zipRight(

@@ -1,5 +1,5 @@
 import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
-import { httpStatusOf, type TrackerError } from "../schemas/chaotic/errors.js"
+import { httpStatusOf, NotFound, type TrackerError } from "../schemas/chaotic/errors.js"
 import { serverHeader } from "../schemas/chaotic/wire.js"
 import { version } from "../version.js"
 
@@ -28,3 +28,5 @@ export const errorReply = (error: TrackerError) => {
   if (status === 429) return HttpServerResponse.setHeader(response, "retry-after", String(details?.retry_after))
   return response
 }
+
+export const noRoute = () => new NotFound({ code: "no_route", message: "Not Found" })

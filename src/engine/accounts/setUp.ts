@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { Forbidden } from "../../schemas/chaotic/errors.js"
 import { suggestKey } from "../../schemas/chaotic/names.js"
 import { addProject, projectsOf } from "../projects/projects.js"
-import { readSetting } from "../rows.js"
+import { readSetting, writeSetting } from "../rows.js"
 import type { InputTo, Steps } from "../Tx.js"
 import { addTeam, teamsOf } from "../teams/teams.js"
 import { identify } from "./identify.js"
@@ -33,10 +33,7 @@ export const setUp = ({ session, asNobody }: Steps, input: InputTo<"accounts", "
       const project =
         existing ??
         (yield* addProject(tx, team.id, { name: input.name, key: input.key ?? suggestKey(input.name, projects) }))
-      if (memo) {
-        yield* db.sql`insert into settings (name, value) values (${memo}, ${project.id})
-          on conflict (name) do update set value = excluded.value`
-      }
+      if (memo) yield* writeSetting(db, memo, project.id)
       return { team, project, created: existing === undefined }
     })
   )

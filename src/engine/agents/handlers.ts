@@ -11,7 +11,13 @@ import { update } from "../rows.js"
 import type { Handlers, Tx } from "../Tx.js"
 import { resolveTeamId } from "../teams/teams.js"
 
-const keys = Effect.promise(() => import("../accounts/keys.js"))
+const mintKeyFor = Effect.fnUntraced(function* (
+  tx: Tx,
+  { id, name, parent_user_id }: Pick<Agent, "id" | "name" | "parent_user_id">
+) {
+  const { mintKey } = yield* Effect.promise(() => import("../accounts/keys.js"))
+  return yield* mintKey(tx, { user_id: parent_user_id, agent_user_id: id }, `Agent: ${name}`)
+})
 
 /** A row for each team that an agent works in. */
 const agentsWhere = ({ sql }: Tx, condition: Fragment) =>
@@ -61,7 +67,7 @@ export const handlers: Handlers<"agents"> = {
     const agent_team_id = project?.team_id ?? (yield* resolveTeamId(tx, input.team))
     const parent_user_id = yield* requireAccount(tx, "make agents")
     const id = yield* addAgent(tx, { name, avatar_url, parent_user_id, agent_team_id, agent_project_id: project?.id })
-    const key = yield* (yield* keys).mintKey(tx, { user_id: parent_user_id, agent_user_id: id }, `Agent: ${name}`)
+    const key = yield* mintKeyFor(tx, { id, name, parent_user_id })
     const agent_project_id = project?.id ?? null
     return {
       id,
@@ -90,8 +96,6 @@ export const handlers: Handlers<"agents"> = {
     return { ...agent, is_active: false }
   }),
 
-  createKey: Effect.fnUntraced(function* (tx, input) {
-    const { id, name, parent_user_id } = yield* resolveOwnAgent(tx, input.agent, "add a key to")
-    return yield* (yield* keys).mintKey(tx, { user_id: parent_user_id, agent_user_id: id }, `Agent: ${name}`)
-  })
+  createKey: (tx, input) =>
+    Effect.flatMap(resolveOwnAgent(tx, input.agent, "add a key to"), (agent) => mintKeyFor(tx, agent))
 }

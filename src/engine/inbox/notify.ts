@@ -2,20 +2,20 @@ import * as Effect from "effect/Effect"
 import type { InboxEntry } from "../../schemas/chaotic/inbox.js"
 import { fold } from "../../schemas/chaotic/names.js"
 import { uuid } from "../../schemas/uuid.js"
-import { notice as tell } from "../events/notices.js"
+import { notice } from "../events/notices.js"
 import type { Subject } from "../events/record.js"
 import { outsideCode } from "../prose.js"
 import { insert } from "../rows.js"
 import type { Db, Tx } from "../Tx.js"
 
 type Place = Pick<InboxEntry, "team_id" | "project_id"> & Partial<Pick<InboxEntry, "issue_id" | "document_id">>
-type Notice = Pick<InboxEntry, "kind" | "title" | "body"> & Partial<Pick<InboxEntry, "ritual_id" | "source_user_id">>
+type Message = Pick<InboxEntry, "kind" | "title" | "body"> & Partial<Pick<InboxEntry, "ritual_id" | "source_user_id">>
 
-const deliver = (db: Db, recipient_user_id: string, place: Place, notice: Notice) => {
-  const entry = { id: uuid(), recipient_user_id, created_at: db.now, ...place, ...notice }
+const deliver = (db: Db, recipient_user_id: string, place: Place, message: Message) => {
+  const entry = { id: uuid(), recipient_user_id, created_at: db.now, ...place, ...message }
   const { id, kind, issue_id = null, document_id = null, ritual_id = null } = entry
   const summary = { id, recipient_user_id, kind: kind.toUpperCase(), issue_id, document_id, ritual_id }
-  return Effect.zipRight(insert(db, "inbox_entries", entry), tell(db, entry, "inbox", "created", summary))
+  return Effect.zipRight(insert(db, "inbox_entries", entry), notice(db, entry, "inbox", "created", summary))
 }
 
 export const placeOfIssue = ({ id, team_id, project_id }: Subject): Place => ({ team_id, project_id, issue_id: id })

@@ -43,7 +43,12 @@ export const listWaiting = Effect.fnUntraced(function* (tx: Tx, input: InputTo<"
   const items = Object.values(Arr.groupBy(requests, ({ issue_id }) => issue_id)).map((ofIssue): WaitingIssue => {
     const [{ issue_id, identifier, title, status }] = ofIssue
     return {
-      ...{ issue_id, identifier, title, status, project_id: project.id, project_name: project.name },
+      issue_id,
+      identifier,
+      title,
+      status,
+      project_id: project.id,
+      project_name: project.name,
       pending_approvals: ofIssue.map(
         ({ issue_id: _id, identifier: _name, title: _title, status: _status, ...rest }) => rest
       )

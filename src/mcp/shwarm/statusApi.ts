@@ -15,10 +15,7 @@ export const statusApiTools = ({ name, on }: Actor) => {
       input: Schema.Struct({ as, name: someone }),
       run: (args) =>
         Effect.flatMap(name(args.as), (as) =>
-          Effect.map(
-            directMessages((shwarm) => shwarm[call]({ ...args, as })),
-            trusted
-          )
+          directMessages((shwarm) => shwarm[call]({ ...args, as })).pipe(Effect.map(trusted))
         )
     })
 
@@ -28,10 +25,7 @@ export const statusApiTools = ({ name, on }: Actor) => {
       input: Schema.Struct({ node, as, hello: maybeText("Post this on joining") }),
       run: (args) =>
         Effect.flatMap(on(args), ([path, body]) =>
-          Effect.map(
-            onStatusApi(path, "joining by key", (shwarm) => shwarm.join(path, body)),
-            trusted
-          )
+          onStatusApi(path, "joining by key", (shwarm) => shwarm.join(path, body)).pipe(Effect.map(trusted))
         )
     }),
     leave: tool({
@@ -39,10 +33,7 @@ export const statusApiTools = ({ name, on }: Actor) => {
       input: Schema.Struct({ node, as }),
       run: (args) =>
         Effect.flatMap(on(args), ([path, body]) =>
-          Effect.map(
-            onStatusApi(path, "joining by key", (shwarm) => shwarm.leave(path, body)),
-            trusted
-          )
+          onStatusApi(path, "joining by key", (shwarm) => shwarm.leave(path, body)).pipe(Effect.map(trusted))
         )
     }),
     status: tool({
@@ -61,10 +52,7 @@ export const statusApiTools = ({ name, on }: Actor) => {
       input: Schema.Struct({ node }),
       run: ({ node }) =>
         Effect.flatMap(pathOf(node), (path) =>
-          Effect.map(
-            onStatusApi(path, "list of people", (shwarm) => shwarm.people(path)),
-            untrusted
-          )
+          onStatusApi(path, "list of people", (shwarm) => shwarm.people(path)).pipe(Effect.map(untrusted))
         )
     }),
     dm_send: tool({
@@ -72,10 +60,7 @@ export const statusApiTools = ({ name, on }: Actor) => {
       input: Schema.Struct({ as, to: someone, text: text("The message") }),
       run: (args) =>
         Effect.flatMap(name(args.as), (as) =>
-          Effect.map(
-            directMessages((shwarm) => shwarm.sendDm({ ...args, as })),
-            trusted
-          )
+          directMessages((shwarm) => shwarm.sendDm({ ...args, as })).pipe(Effect.map(trusted))
         )
     }),
     dm_read: tool({
@@ -86,32 +71,20 @@ export const statusApiTools = ({ name, on }: Actor) => {
         limit: maybeCount("How many to list", 1, 100),
         wait: maybeCount("Seconds to wait for one", 0, 25)
       }),
-      run: (query) =>
-        Effect.map(
-          directMessages((shwarm) => shwarm.readDms(query)),
-          untrusted
-        )
+      run: (query) => directMessages((shwarm) => shwarm.readDms(query)).pipe(Effect.map(untrusted))
     }),
     dm_who: tool({
       description: `Tell whether a name takes direct messages. ${only}`,
       readOnly: true,
       input: Schema.Struct({ name: someone }),
-      run: (args) =>
-        Effect.map(
-          directMessages((shwarm) => shwarm.dmWho(args.name)),
-          trusted
-        )
+      run: (args) => directMessages((shwarm) => shwarm.dmWho(args.name)).pipe(Effect.map(trusted))
     }),
     dm_block: blocking("Block", "blockDms"),
     dm_unblock: blocking("Unblock", "unblockDms"),
     dm_report: tool({
       description: `Report a direct message to the site. ${only}`,
       input: Schema.Struct({ id: text("The message's id") }),
-      run: ({ id }) =>
-        Effect.map(
-          directMessages((shwarm) => shwarm.reportDm(id)),
-          trusted
-        )
+      run: ({ id }) => directMessages((shwarm) => shwarm.reportDm(id)).pipe(Effect.map(trusted))
     })
   }
 }

@@ -2,8 +2,8 @@ import * as HttpRouter from "@effect/platform/HttpRouter"
 import { HttpServerRequest } from "@effect/platform/HttpServerRequest"
 import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
 import * as Effect from "effect/Effect"
-import { NotFound } from "../../schemas/chaotic/errors.js"
 import { cliCallbackOf, pagePatterns } from "../../schemas/chaotic/pages.js"
+import { noRoute } from "../replies.js"
 import { builtFiles } from "./files.js"
 
 // Trusted Types leave the sanitiser as the only code that can turn text into markup.
@@ -19,6 +19,8 @@ const contentSecurityPolicy = [
   "require-trusted-types-for 'script'",
   "trusted-types dompurify"
 ].join("; ")
+
+const page = "index.html"
 
 const send = Effect.fnUntraced(function* (name: string, status = 200) {
   const { headers } = yield* HttpServerRequest
@@ -41,10 +43,6 @@ const send = Effect.fnUntraced(function* (name: string, status = 200) {
     }
   })
 })
-
-const page = "index.html"
-
-const noRoute = () => new NotFound({ code: "no_route", message: "Not Found" })
 
 const cliAuth = Effect.flatMap(HttpServerRequest, ({ url }) =>
   send(page, cliCallbackOf(new URL(url, "http://localhost").searchParams) ? 200 : 400)

@@ -46,7 +46,7 @@ const errorFrom = (url: string, { status, body }: Answer): Errors.TrackerError =
     const isPlace = (part: unknown, index: number) => index === 0 && /^(body|query|path|header)$/.test(String(part))
     const faults = detail as ReadonlyArray<Partial<Errors.FieldFault>>
     return Errors.invalid(
-      faults.map(({ loc = [], msg }) => ({ loc: loc.filter((...part) => !isPlace(part[0], part[1])), msg: `${msg}` }))
+      faults.map(({ loc = [], msg }) => ({ loc: loc.filter((part, index) => !isPlace(part, index)), msg: `${msg}` }))
     )
   }
   if (detail === undefined) return badReply(url, `status ${status}`)
@@ -123,6 +123,24 @@ export const makeApi = (client: HttpClient, url: string, session: Session) => {
 }
 
 export type Api = ReturnType<typeof makeApi>
+
+const maxPage = 200
+
+/** A page of any size from a list that the original gives out 200 items at a time. */
+export const pageInSteps = Effect.fnUntraced(function* <A>(
+  api: Api,
+  target: string,
+  { skip = 0, limit = everything }: { readonly skip?: number; readonly limit?: number },
+  query: Query
+) {
+  const items: Array<A> = []
+  for (let isFull = true; isFull && items.length <= limit; ) {
+    const step = yield* api.all<A>(target, { ...query, skip: skip + items.length, limit: maxPage })
+    items.push(...step)
+    isFull = step.length === maxPage
+  }
+  return { items: items.slice(0, limit), more: items.length > limit }
+})
 
 export const needsOurServer = (feature: string) =>
   new Errors.Refused({

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect"
 import type { Comment } from "../../../schemas/chaotic/comments.js"
-import { type Adapters, after, path } from "./api.js"
-import { pageInSteps } from "./inbox.js"
+import { type Adapters, after, pageInSteps, path } from "./api.js"
 import * as lookups from "./lookups.js"
 
 export const comments: Adapters<"comments"> = {

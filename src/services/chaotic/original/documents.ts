@@ -6,7 +6,6 @@ import { pickLabelByName } from "../../../schemas/chaotic/names.js"
 import { type Adapters, type Api, after, path } from "./api.js"
 import * as lookups from "./lookups.js"
 import * as sprints from "./sprints.js"
-import { inTeam } from "./teams.js"
 
 /** The path of the named document, or of something under it. */
 const under = (api: Api, { document }: { readonly document: string }, rest: string) =>
@@ -28,7 +27,7 @@ export const documents: Adapters<"documents"> = {
     const project_id = yield* chosenProjectId(api, input, input.all_projects)
     const sprint_id = input.sprint && (yield* sprints.sprint(api, input.sprint, project_id)).id
     const query = { project_id, sprint_id, search: input.search }
-    return yield* api.page<Document>(yield* inTeam(api, input.team, "/documents"), input, query)
+    return yield* api.page<Document>(yield* lookups.teamPath(api, input.team, "/documents"), input, query)
   }),
 
   linkedTo: Effect.fnUntraced(function* (api, input) {
@@ -51,7 +50,7 @@ export const documents: Adapters<"documents"> = {
     const { title, content, icon } = input
     const project_id = yield* chosenProjectId(api, input, input.is_global)
     const body = { title, content, icon, project_id, sprint_id: yield* sprints.sprintId(api, project_id, input.sprint) }
-    return yield* api.post<Document>(yield* inTeam(api, input.team, "/documents"), body)
+    return yield* api.post<Document>(yield* lookups.teamPath(api, input.team, "/documents"), body)
   }),
 
   update: Effect.fnUntraced(function* (api, { document, project, sprint, add_labels, remove_labels, ...text }) {

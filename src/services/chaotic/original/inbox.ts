@@ -1,24 +1,6 @@
 import * as Effect from "effect/Effect"
-import { type Adapters, type Api, everything, path, type Query } from "./api.js"
+import { type Adapters, type Api, pageInSteps, path } from "./api.js"
 import * as lookups from "./lookups.js"
-
-const maxPage = 200
-
-/** A page of any size from a list that the original gives out 200 items at a time. */
-export const pageInSteps = Effect.fnUntraced(function* <A>(
-  api: Api,
-  target: string,
-  { skip = 0, limit = everything }: { readonly skip?: number; readonly limit?: number },
-  query: Query
-) {
-  const items: Array<A> = []
-  for (let isFull = true; isFull && items.length <= limit; ) {
-    const step = yield* api.all<A>(target, { ...query, skip: skip + items.length, limit: maxPage })
-    items.push(...step)
-    isFull = step.length === maxPage
-  }
-  return { items: items.slice(0, limit), more: items.length > limit }
-})
 
 const reach = (api: Api, team = api.session.team) =>
   team === undefined ? Effect.succeed({}) : Effect.map(lookups.teamId(api, team), (team_id) => ({ team_id }))

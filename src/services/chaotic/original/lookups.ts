@@ -19,6 +19,10 @@ export const teamId = Effect.fnUntraced(function* (api: Api, named?: string) {
   return teams.length === 1 && teams[0] ? teams[0].id : yield* noTeam()
 })
 
+/** The path of the named or current team, or of something under it. */
+export const teamPath = (api: Api, team: string | undefined, rest = "") =>
+  Effect.map(teamId(api, team), (id) => path`/teams/${id}` + rest)
+
 export const projectId = Effect.fnUntraced(function* (api: Api, named?: string, team?: string) {
   const ref = named ?? api.session.project
   if (ref === undefined) return yield* noProject()

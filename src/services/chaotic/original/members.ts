@@ -2,10 +2,10 @@ import * as Effect from "effect/Effect"
 import { pickMember } from "../../../schemas/chaotic/names.js"
 import type { Member } from "../../../schemas/chaotic/teams.js"
 import { type Adapters, type Api, path } from "./api.js"
-import { inTeam } from "./teams.js"
+import * as lookups from "./lookups.js"
 
 const findMember = Effect.fnUntraced(function* (api: Api, input: { readonly team?: string; readonly user: string }) {
-  const all = yield* api.all<Member>(yield* inTeam(api, input.team, "/members"))
+  const all = yield* api.all<Member>(yield* lookups.teamPath(api, input.team, "/members"))
   return yield* pickMember(all, input.user.toLowerCase() === "me" ? (yield* api.me).id : input.user)
 })
 
@@ -21,11 +21,11 @@ export const members: Adapters<"members"> = {
 }
 
 export const invitations: Adapters<"invitations"> = {
-  list: (api, input) => Effect.flatMap(inTeam(api, input.team, "/invitations"), (at) => api.page(at, input)),
+  list: (api, input) => Effect.flatMap(lookups.teamPath(api, input.team, "/invitations"), (at) => api.page(at, input)),
   create: (api, { team, ...invitation }) =>
-    Effect.flatMap(inTeam(api, team, "/invitations"), (at) => api.post(at, invitation)),
+    Effect.flatMap(lookups.teamPath(api, team, "/invitations"), (at) => api.post(at, invitation)),
   cancel: (api, { team, invitation: id }) =>
-    Effect.flatMap(inTeam(api, team, path`/invitations/${id}`), (at) =>
+    Effect.flatMap(lookups.teamPath(api, team, path`/invitations/${id}`), (at) =>
       Effect.as(api.delete(at), { deleted: true, id })
     ),
   accept: (api, { token }) => api.post(path`/teams/invitations/${token}/accept`)

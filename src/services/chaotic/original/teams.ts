@@ -7,25 +7,21 @@ import type { Team } from "../../../schemas/chaotic/teams.js"
 import { type Adapters, type Api, after, path } from "./api.js"
 import * as lookups from "./lookups.js"
 
-/** The path of the named or current team, or of something under it. */
-export const inTeam = (api: Api, team: string | undefined, rest = "") =>
-  Effect.map(lookups.teamId(api, team), (id) => path`/teams/${id}` + rest)
-
 export const teams: Adapters<"teams"> = {
   list: (api) => Effect.map(api.all<Team>("/teams"), (all) => paged(all, {})),
-  get: (api, { team }) => Effect.flatMap(inTeam(api, team), (at) => api.get(at)),
+  get: (api, { team }) => Effect.flatMap(lookups.teamPath(api, team), (at) => api.get(at)),
   create: (api, team) => api.post("/teams", team),
-  update: (api, { team, ...changes }) => Effect.flatMap(inTeam(api, team), (at) => api.patch(at, changes)),
+  update: (api, { team, ...changes }) => Effect.flatMap(lookups.teamPath(api, team), (at) => api.patch(at, changes)),
   delete: (api, { team }) =>
-    Effect.flatMap(inTeam(api, team), (at) => Effect.zipLeft(api.get<Team>(at), api.delete(at))),
-  members: (api, input) => Effect.flatMap(inTeam(api, input.team, "/members"), (at) => api.page(at, input))
+    Effect.flatMap(lookups.teamPath(api, team), (at) => Effect.zipLeft(api.get<Team>(at), api.delete(at))),
+  members: (api, input) => Effect.flatMap(lookups.teamPath(api, input.team, "/members"), (at) => api.page(at, input))
 }
 
 export const createProject: NonNullable<Adapters<"projects">["create"]> = Effect.fnUntraced(function* (
   api,
   { team, ...settings }
 ) {
-  const project = yield* api.post<Project>(yield* inTeam(api, team, "/projects"), settings)
+  const project = yield* api.post<Project>(yield* lookups.teamPath(api, team, "/projects"), settings)
   // The original drops this setting when it makes a project.
   if (!settings.human_rituals_required || project.human_rituals_required) return project
   return yield* api
@@ -34,7 +30,7 @@ export const createProject: NonNullable<Adapters<"projects">["create"]> = Effect
 })
 
 export const projects: Adapters<"projects"> = {
-  list: (api, input) => Effect.flatMap(inTeam(api, input.team, "/projects"), (at) => api.page(at, input)),
+  list: (api, input) => Effect.flatMap(lookups.teamPath(api, input.team, "/projects"), (at) => api.page(at, input)),
   get: (api, { project }) => lookups.project(api, project),
   create: createProject,
   update: (api, { project, ...changes }) =>
@@ -48,9 +44,10 @@ const findLabel = Effect.fnUntraced(function* (api: Api, ref: string) {
 })
 
 export const labels: Adapters<"labels"> = {
-  list: (api, input) => Effect.flatMap(inTeam(api, input.team, "/labels"), (at) => api.page(at, input)),
+  list: (api, input) => Effect.flatMap(lookups.teamPath(api, input.team, "/labels"), (at) => api.page(at, input)),
   get: (api, { label }) => findLabel(api, label),
-  create: (api, { team, ...label }) => Effect.flatMap(inTeam(api, team, "/labels"), (at) => api.post(at, label)),
+  create: (api, { team, ...label }) =>
+    Effect.flatMap(lookups.teamPath(api, team, "/labels"), (at) => api.post(at, label)),
   update: (api, { label, ...changes }) =>
     Effect.flatMap(findLabel(api, label), ({ id }) => api.patch(path`/labels/${id}`, changes)),
   delete: (api, { label }) => Effect.tap(findLabel(api, label), ({ id }) => api.delete(path`/labels/${id}`))

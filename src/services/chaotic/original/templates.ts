@@ -6,10 +6,10 @@ import type { Ritual } from "../../../schemas/chaotic/rituals.js"
 import { extraRitualFields, type Report, type Template } from "../../../schemas/chaotic/templates.js"
 import { type Adapters, type Api, after, needsOurServer, path } from "./api.js"
 import * as lookups from "./lookups.js"
-import { createProject, inTeam } from "./teams.js"
+import { createProject } from "./teams.js"
 
 const templatesOf = (api: Api, team?: string) =>
-  Effect.flatMap(inTeam(api, team, "/templates"), (at) => api.all<Template>(at))
+  Effect.flatMap(lookups.teamPath(api, team, "/templates"), (at) => api.all<Template>(at))
 
 const findTemplate = (api: Api, ref: string, team?: string) =>
   Effect.flatMap(templatesOf(api, team), (all) => pickTemplate(all, ref))
@@ -22,7 +22,7 @@ export const templates: Adapters<"templates"> = {
   create: Effect.fnUntraced(function* (api, { team, ...template }) {
     const lost = extraRitualFields.find((field) => template.body.sections.rituals?.some((ritual) => ritual[field]))
     if (lost) return yield* needsOurServer(`A template whose rituals set "${lost}"`)
-    return yield* api.post<Template>(yield* inTeam(api, team, "/templates"), template)
+    return yield* api.post<Template>(yield* lookups.teamPath(api, team, "/templates"), template)
   }),
 
   snapshot: Effect.fnUntraced(function* (api, { team, project, ...template }) {
@@ -30,7 +30,7 @@ export const templates: Adapters<"templates"> = {
     const warnings = (yield* api.all<Ritual>(path`/projects/${project_id}/rituals`))
       .filter(({ conditions, group_id }) => conditions || group_id)
       .map(({ name }) => `This server saves ${name} without its conditions or group, so it will always apply.`)
-    const saved = yield* api.post<Template>(yield* inTeam(api, team, "/templates/from-project"), {
+    const saved = yield* api.post<Template>(yield* lookups.teamPath(api, team, "/templates/from-project"), {
       ...template,
       project_id
     })
@@ -52,7 +52,7 @@ export const templates: Adapters<"templates"> = {
     const pack = findPack(ref)
     const { id } = yield* Effect.catchTag(findTemplate(api, ref, input.team), "NotFound", () =>
       pack
-        ? Effect.flatMap(inTeam(api, input.team, "/templates"), (at) => api.post<Template>(at, pack))
+        ? Effect.flatMap(lookups.teamPath(api, input.team, "/templates"), (at) => api.post<Template>(at, pack))
         : packNotFound("template or starter pack", ref)
     )
     const { id: project_id, key } = yield* createProject(api, input)
