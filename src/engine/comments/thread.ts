@@ -10,7 +10,7 @@ import type { Db, Tx } from "../Tx.js"
 import { requireUnchanged } from "../unchanged.js"
 
 /** An issue or a document. */
-interface Subject extends Audience {
+export interface Subject extends Audience {
   readonly id: string
   readonly identifier?: string
 }
