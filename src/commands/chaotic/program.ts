@@ -3,13 +3,13 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { TrackerError } from "../../schemas/chaotic/errors.js"
 import type { KernelError } from "../../schemas/usage.js"
-import { block, dim, styled } from "../../schemas/view.js"
 import { openSelected } from "../../services/chaotic/connect.js"
 import { ProfileFlag, profileNamed } from "../../services/chaotic/settings/profiles.js"
 import { Tracker } from "../../services/chaotic/Tracker.js"
 import { Output } from "../../services/Output.js"
 import { exitCodeOfSignal } from "../../services/Signals.js"
 import type { Failure, Program } from "../kernel/Program.js"
+import { failureView } from "./failureView.js"
 import { globals, root } from "./index.js"
 
 interface Told {
@@ -23,11 +23,10 @@ const masked = (text: string) => text.replace(/(ck_[0-9a-f]{8})[0-9a-f]{8,}/gi, 
 
 const failing = (exitCode: number, code: string, { hint, details, ...told }: Told & Partial<Error>): Failure => {
   const message = masked(told.message)
-  const [first, ...rest] = message.split("\n")
   return {
     exitCode,
     json: { error: message, code, hint, ...details },
-    text: [styled("red", `Error: ${first}`), rest.length > 0 && block(rest.join("\n")), hint?.split("\n").map(dim)]
+    text: failureView("Error", message, hint)
   }
 }
 

@@ -1,32 +1,22 @@
 import { resolve } from "node:path"
 import * as Effect from "effect/Effect"
-import * as Redacted from "effect/Redacted"
 import type { Engine } from "../../engine/Engine.js"
 import { withLoginCode } from "../../schemas/chaotic/pages.js"
-import { readDatabaseUrl } from "../../schemas/chaotic/storeLocation.js"
 import { defaultPort } from "../../schemas/chaotic/wire.js"
 import { UsageError } from "../../schemas/usage.js"
 import { dim } from "../../schemas/view.js"
 import { announceServer } from "../../services/chaotic/servedAt.js"
-import { defaultStorePath, nearestBinding } from "../../services/chaotic/settings/bindings.js"
-import { locateFolder } from "../../services/chaotic/settings/folder.js"
 import { readObject } from "../../services/chaotic/settings/jsonFile.js"
 import { Files } from "../../services/Files.js"
 import { Host } from "../../services/Host.js"
 import { Output } from "../../services/Output.js"
 import { Stdio } from "../../services/Stdio.js"
-import { streamingCommand, type Values } from "../kernel/Command.js"
+import { streamingCommand } from "../kernel/Command.js"
 import { Flag } from "../kernel/Param.js"
 import { done } from "./shared.js"
+import { locateStore, storeToServeFlag } from "./storeFlags.js"
 
 const settingsModule = Effect.promise(() => import("../../server/settings.js"))
-
-/** A configured server is beside the point here: it may well be this one. */
-export const localStorePath = Effect.fnUntraced(function* (named: string | undefined) {
-  const { env, cwd } = yield* Host
-  const binding = yield* nearestBinding(yield* locateFolder)
-  return resolve(cwd, named ?? (env.CHAOTIC_STORE || binding.store || (yield* defaultStorePath)))
-})
 
 const params = {
   host: Flag.text("--host", "The address to listen on (default: 127.0.0.1)"),
@@ -34,7 +24,7 @@ const params = {
   openSignup: Flag.boolean("--open-signup", "Let anyone who can reach the server make an account"),
   allowedHosts: Flag.text("--allow-host", "Also answer to this host name").repeated(),
   trustProxy: Flag.boolean("--trust-proxy", "Take clients' addresses from the X-Forwarded-For of a reverse proxy"),
-  store: Flag.text("--store", "The store's file (default: this folder's, else the default store)"),
+  store: storeToServeFlag,
   databaseUrl: Flag.secret("--database-url", "Serve this PostgreSQL database instead, as DATABASE_URL does"),
   settingsFile: Flag.text("--settings", "A JSON file of settings, which win over the environment's")
 }
@@ -44,20 +34,6 @@ const readSettingsFile = Effect.fnUntraced(function* (named: string) {
   if (!(yield* (yield* Files).stat(path))) return yield* new UsageError({ message: `There is no file at ${path}.` })
   const entries = Object.entries(yield* readObject(path))
   return Object.fromEntries(entries.map(([name, value]) => [name.toUpperCase(), String(value ?? "")]))
-})
-
-export type StoreFlags = Pick<Values<typeof params>, "store" | "databaseUrl">
-
-export const storeToServe = Effect.fnUntraced(function* (flags: StoreFlags, databaseSetting?: string) {
-  if (flags.store !== undefined && flags.databaseUrl) {
-    return yield* new UsageError({ message: "Give --store or --database-url, not both." })
-  }
-  const location = flags.databaseUrl
-    ? yield* readDatabaseUrl("--database-url", Redacted.value(flags.databaseUrl))
-    : flags.store === undefined && databaseSetting
-      ? yield* readDatabaseUrl("DATABASE_URL", databaseSetting)
-      : { path: flags.store }
-  return "path" in location ? { path: yield* localStorePath(location.path) } : location
 })
 
 const ownersLoginUrl = Effect.fnUntraced(function* (engine: Engine, origin: string) {
@@ -83,7 +59,7 @@ export const serve = streamingCommand({
 
       const fromFile = flags.settingsFile === undefined ? {} : yield* readSettingsFile(flags.settingsFile)
       const settings = yield* (yield* settingsModule).readSettings(env, fromFile)
-      const location = yield* storeToServe(flags, settings.databaseUrl)
+      const location = yield* locateStore(flags, settings.databaseUrl)
       const log = jsonLog(settings.logLevel ?? "info", stdio.log)
 
       const openSignup = flags.openSignup || settings.engine.openSignup

@@ -6,6 +6,7 @@ import { Tracker } from "../../../services/chaotic/Tracker.js"
 import { command } from "../../kernel/Command.js"
 import { Flag } from "../../kernel/Param.js"
 import { done } from "../shared.js"
+import { databaseUrlFlag } from "../storeFlags.js"
 
 const openDatabase = Effect.fnUntraced(function* (url: Redacted.Redacted) {
   const { openEmbedded } = yield* Effect.promise(() => import("../../../services/chaotic/embedded.js"))
@@ -20,7 +21,7 @@ export const setPassword = command({
     current: Flag.secret("--current-password", "The present one, which a server asks for"),
     email: Flag.text("--email", "The address to log in with, which a local store's owner starts without"),
     user: Flag.text("--user", "On a local store, the address of the person whose password this is"),
-    databaseUrl: Flag.secret("--database-url", "Work on this PostgreSQL database as on a local store")
+    databaseUrl: databaseUrlFlag
   },
   run: ({ password, current, databaseUrl, ...who }) =>
     Effect.gen(function* () {

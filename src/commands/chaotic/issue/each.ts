@@ -2,7 +2,8 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { isTrackerError, type TrackerError } from "../../../schemas/chaotic/errors.js"
 import type { Issue } from "../../../schemas/chaotic/issues.js"
-import { block, dim, styled, type View } from "../../../schemas/view.js"
+import type { View } from "../../../schemas/view.js"
+import { failureView } from "../failureView.js"
 
 interface Outcomes {
   readonly outcomes: ReadonlyArray<{ readonly issue: string; readonly outcome: Either.Either<Issue, TrackerError> }>
@@ -36,11 +37,7 @@ export const perIssue = (success: (issue: Issue) => View, failure: string) => ({
     outcomes.map(({ issue, outcome }) =>
       Either.match(outcome, {
         onRight: success,
-        onLeft: ({ message, hint }): View => {
-          const [first, ...rest] = message.split("\n")
-          const heading = styled("red", `${failure} ${issue}: ${first}`)
-          return [heading, rest.length > 0 && block(rest.join("\n")), hint?.split("\n").map(dim)]
-        }
+        onLeft: ({ message, hint }) => failureView(`${failure} ${issue}`, message, hint)
       })
     ),
   exitCode: ({ outcomes }: Outcomes) => (outcomes.every(({ outcome }) => Either.isRight(outcome)) ? 0 : 1)

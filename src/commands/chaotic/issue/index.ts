@@ -1,6 +1,7 @@
 import { commands } from "../tree.js"
 import { comment, commentDelete, commentEdit } from "./comments.js"
-import { assign, create, deescalate, escalate, remove, update } from "./edit.js"
+import { create } from "./create.js"
+import { assign, deescalate, escalate, remove, update } from "./edit.js"
 import { list, mine, ready, search } from "./find.js"
 import { next, release } from "./next.js"
 import { claim, close, duplicate, move, wontfix } from "./progress.js"

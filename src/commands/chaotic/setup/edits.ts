@@ -12,7 +12,7 @@ interface Edited {
 /** Adds our part to a file's text, or takes it out. It fails with why the file cannot be edited safely. */
 export type Edit = (text: string, remove: boolean) => Either.Either<Edited, string>
 
-export interface Markers {
+interface Markers {
   readonly start: string
   readonly end: string
 }
@@ -50,7 +50,7 @@ export const markedBlock =
     })
 
 /** A value under a path of keys, or with `inList`, one item of the list there. */
-export interface Setting {
+interface Setting {
   readonly path: ReadonlyArray<string>
   readonly value: unknown
   readonly inList?: boolean

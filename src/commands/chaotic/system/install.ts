@@ -12,8 +12,8 @@ import { Files } from "../../../services/Files.js"
 import { confirm } from "../../../services/Input.js"
 import { command } from "../../kernel/Command.js"
 import { Flag } from "../../kernel/Param.js"
-import { localStorePath } from "../serve.js"
 import { done } from "../shared.js"
+import { localStorePath, storeToServeFlag } from "../storeFlags.js"
 
 const hostFlag = Flag.custom("--host", "The address to listen on", "ADDRESS", (word) =>
   /^[\w.:-]+$/.test(word) ? Either.right(word) : Either.left("an address such as 127.0.0.1 or 0.0.0.0")
@@ -33,7 +33,7 @@ export const install = command({
   params: {
     host: hostFlag.default("127.0.0.1"),
     port: portFlag.default(defaultPort),
-    store: Flag.text("--store", "The store's file (default: this folder's, else the default store)"),
+    store: storeToServeFlag,
     noStart: Flag.boolean("--no-start", "Do not start it now"),
     version: Flag.text("--version", "Refused: the server is part of this package").hidden(),
     repo: Flag.text("--repo", "Refused: the server is part of this package").hidden()

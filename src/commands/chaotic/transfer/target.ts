@@ -8,13 +8,13 @@ import { noTracker } from "../../../services/chaotic/connect.js"
 import { selectNamedStore, selectTracker } from "../../../services/chaotic/settings/selection.js"
 import { openTransfer } from "../../../services/chaotic/transfer/Transfer.js"
 import { Flag } from "../../kernel/Param.js"
-import { localStorePath, type StoreFlags, storeToServe } from "../serve.js"
 import { projectFlag } from "../shared.js"
+import { databaseUrlFlag, localStorePath, locateStore, type StoreFlags } from "../storeFlags.js"
 
 export const targetFlags = {
   project: projectFlag,
   store: Flag.text("--store", "Work on this store's file instead of the tracker in use here"),
-  databaseUrl: Flag.secret("--database-url", "Work on this PostgreSQL database as on a local store")
+  databaseUrl: databaseUrlFlag
 }
 
 /** The import of a whole store makes the store that it goes into. Its dry run makes no file, and tries one in memory. */
@@ -39,7 +39,7 @@ export const openTarget = Effect.fnUntraced(function* (
   isWholeStore: boolean,
   creation: Creation = "never"
 ) {
-  const named = flags.store !== undefined || flags.databaseUrl ? yield* storeToServe(flags) : undefined
+  const named = flags.store !== undefined || flags.databaseUrl ? yield* locateStore(flags) : undefined
   if (named && !("path" in named)) return yield* openStore(named, { asOwner: true, soleProject: true }, creation)
   const selection = named ? yield* selectNamedStore(named.path) : yield* selectTracker()
   if (selection.kind === "local") return yield* openStore({ path: selection.store }, selection.session, creation)
