@@ -1,9 +1,9 @@
-import { spawn } from "node:child_process"
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process"
 import { resolve } from "node:path"
 
 export const builtPath = (program: string) => resolve(import.meta.dirname, `../../dist/${program}.cjs`)
 
-const codeCache = resolve(import.meta.dirname, "../../node_modules/.cache")
+export const codeCache = resolve(import.meta.dirname, "../../node_modules/.cache")
 
 export interface BuiltOptions {
   cwd: string
@@ -18,13 +18,18 @@ export const startBuilt = (program: string, args: ReadonlyArray<string>, { cwd, 
     cwd,
     env: { PATH: process.env.PATH, HOME: cwd, XDG_CACHE_HOME: codeCache, ...env }
   })
+  child.stdin.on("error", () => {}).end(stdin)
+  return watchProcess(child)
+}
+
+/** Collects what a process prints. */
+export const watchProcess = (child: ChildProcessWithoutNullStreams) => {
   const output = { stdout: "", stderr: "" }
   for (const channel of ["stdout", "stderr"] as const) {
     child[channel].setEncoding("utf8").on("data", (text) => {
       output[channel] += text
     })
   }
-  child.stdin.on("error", () => {}).end(stdin)
   const done = new Promise<Finished>((settle) => child.once("close", (code) => settle(finished(code, output))))
   /** Resolves once the channel has shown a match. */
   const shows = (channel: "stdout" | "stderr", pattern: RegExp) =>
