@@ -6,9 +6,8 @@ import { describe, expect, test } from "vitest"
 import { chaotic } from "../../../src/commands/chaotic/program.js"
 import { makeWorld } from "../../support/backings.js"
 import { atTerminal, makeWorkspace } from "../../support/chaotic.js"
-import { everyCommand, sorted, wordsOf } from "../../support/commandTree.js"
+import { everyCommand, expectToParse, sorted, wordsOf } from "../../support/commandTree.js"
 import { makeRepository } from "../../support/git.js"
-import { runInProcess } from "../../support/inProcess.js"
 import { type Seat, type Stage, tour } from "../../support/tour.js"
 
 /** These reach for the machine's supervisor or npm, so system.test.ts runs them, with stand-ins for both. */
@@ -38,12 +37,7 @@ const exampleOf = ({ example }, env?) => {
 describe.each(everyCommand.map(({ name, command }) => [name, command]))("chaotic %s", (name, command) => {
   test("has an example that names it and parses", async () => {
     const { argv, cwd } = exampleOf(command)
-    const { command: named, path } = await sorted(argv)
-    expect(named.summary).toBe(command.summary)
-    const parsed = 42
-    const root = { _tag: "Group", children: { it: { ...named, run: () => Effect.succeed(parsed) } } }
-    const line = ["it", ...argv.slice(path.length - 1)]
-    expect(await Effect.runPromise(runInProcess({ ...chaotic, root }, line, { cwd }))).toMatchObject({ code: parsed })
+    await expectToParse(chaotic, command, argv, cwd)
   })
 
   test("answers a usage error with one JSON value", async () => {

@@ -1,11 +1,9 @@
 import { writeFileSync } from "node:fs"
 import { gzipSync } from "node:zlib"
-import * as Effect from "effect/Effect"
 import { describe, expect, it } from "vitest"
-import { sortArgv } from "../../../src/commands/kernel/argv.js"
-import { loadChildren } from "../../../src/commands/kernel/Command.js"
-import { commonFlags } from "../../../src/commands/kernel/Program.js"
 import { program } from "../../../src/commands/shwarm/program.js"
+import { commandsUnder, expectToParse, wordsOf } from "../../support/commandTree.js"
+import { temporaryFolder } from "../../support/folders.js"
 import { withAgent } from "../../support/shwarm/agent.js"
 import { Refusal } from "../../support/shwarm/gate.js"
 import { startLinkHost } from "../../support/shwarm/linkHost.js"
@@ -16,14 +14,8 @@ const commit = "ab".repeat(20)
 const says = (text: string) => expect.stringContaining(text)
 
 it("has an example for every command that parses", async () => {
-  const examples = async (node) =>
-    node._tag === "Command"
-      ? [node.example]
-      : (await Promise.all((await Effect.runPromise(loadChildren(node))).map((child) => examples(child.node)))).flat()
-  for (const example of await examples(program.root)) {
-    const grammar = { ...program, globals: { ...commonFlags, ...program.globals } }
-    const line = await Effect.runPromise(sortArgv(grammar, example.match(/"[^"]*"|\S+/g).slice(1)))
-    expect([line.error, line.command.example]).toEqual([undefined, example])
+  for (const { command } of await commandsUnder(program.root, [])) {
+    await expectToParse(program, command, wordsOf(command.example.replace(/ [|<>] .*/, "")).slice(1), temporaryFolder())
   }
 })
 
