@@ -26,7 +26,7 @@ const notRun = {
   "npm install --global": "It compiles SQLite, so .ci/install installs the tarball.",
   'from "workgate/': "library.test.ts runs it, against the installed tarball.",
   "caddy reverse-proxy": "It would ask a public authority for a certificate.",
-  "export const move = command": "It is an excerpt of the source."
+  " = command({": "It is an excerpt of the source."
 }
 
 const password = [/Password/, "long-enough"] as const
@@ -60,10 +60,11 @@ const withServer = async () => {
 
 const withShwarm = async (generation?: "status") => {
   const [reader, server] = [await newReader(), await startShwarm(generation)]
+  server.addNode("minecraft-in-doom")
   const key = server.issueKey("@you")
   reader.env.SHWARM_SERVER = server.origin
   const logIn = (command: string) => reader.run(command, /key/i, key.secret)
-  return { reader, server, key, logIn, node: server.addNode("minecraft-in-doom") }
+  return { reader, server, key, logIn }
 }
 
 /** An example's values are its own, so what is compared is its keys, their types and any `code`. */
@@ -92,7 +93,7 @@ const stories = {
   },
 
   "docs/agent-loop.md": async () => {
-    const reader = await newReader()
+    const reader = await withIssue()
     return {
       reader,
       already_claimed: async (json) => {
@@ -383,6 +384,10 @@ for (const page of pages) {
     }
   }
 }
+
+test.for(Object.keys(notRun))("the manual still has %s, which is not run here", (words) =>
+  expect(pages.flatMap(examplesOn).some(({ text }) => text.includes(words))).toBe(true)
+)
 
 test.for([...parts])("the examples of %s work", async ([name, examples], { skip }) => {
   skip(!postgresUrl && examples.some(({ text }) => text.includes("postgres://")), "It needs PostgreSQL.")
