@@ -1,11 +1,9 @@
-import * as Effect from "effect/Effect"
 import type { Agent } from "../../schemas/chaotic/agents.js"
 import { table } from "../../schemas/view.js"
 import { call } from "../../services/chaotic/Tracker.js"
-import { confirm } from "../../services/Input.js"
 import { command } from "../kernel/Command.js"
 import { Arg, Flag } from "../kernel/Param.js"
-import { done, listing, secretView } from "./shared.js"
+import { deleteOnceConfirmed, done, listing, secretView } from "./shared.js"
 import { commands } from "./tree.js"
 
 const target = Arg.text("agent", "The agent's name, its id or the start of its id")
@@ -40,11 +38,10 @@ const remove = command({
   example: "chaotic agent delete reviewer --yes",
   params: { agent: target },
   run: ({ agent }) =>
-    Effect.gen(function* () {
-      const { id, name } = yield* call("agents.get", { agent })
-      yield* confirm(`Delete the agent ${name} and its keys?`)
-      yield* call("agents.delete", { agent: id })
-      return { deleted: true, id, name }
+    deleteOnceConfirmed({
+      find: call("agents.get", { agent }),
+      question: (name) => `Delete the agent ${name} and its keys?`,
+      remove: (id) => call("agents.delete", { agent: id })
     }),
   text: ({ name }) => done("Deleted", `the agent ${name}`)
 })

@@ -2,10 +2,9 @@ import * as Effect from "effect/Effect"
 import type { Label } from "../../schemas/chaotic/labels.js"
 import { table } from "../../schemas/view.js"
 import { call } from "../../services/chaotic/Tracker.js"
-import { confirm } from "../../services/Input.js"
 import { command } from "../kernel/Command.js"
 import { Arg, Flag } from "../kernel/Param.js"
-import { done, hasChanges, listing, nothingToChange } from "./shared.js"
+import { deleteOnceConfirmed, done, hasChanges, listing, nothingToChange } from "./shared.js"
 import { commands } from "./tree.js"
 
 const target = Arg.text("label", "The label's name, its id or the start of its id")
@@ -57,11 +56,10 @@ const remove = command({
   example: "chaotic label delete bug --yes",
   params: { label: target },
   run: ({ label }) =>
-    Effect.gen(function* () {
-      const { id, name } = yield* call("labels.get", { label })
-      yield* confirm(`Delete the label ${name}?`)
-      yield* call("labels.delete", { label: id })
-      return { deleted: true, id, name }
+    deleteOnceConfirmed({
+      find: call("labels.get", { label }),
+      question: (name) => `Delete the label ${name}?`,
+      remove: (id) => call("labels.delete", { label: id })
     }),
   text: ({ name }) => done("Deleted", `the label ${name}`)
 })

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import { Refused } from "../../schemas/chaotic/errors.js"
 import type { Page } from "../../schemas/chaotic/fields.js"
 import { dim, line, styled, type View } from "../../schemas/view.js"
+import { confirm } from "../../services/Input.js"
 import { Flag } from "../kernel/Param.js"
 
 /** How a page is shown: a bare array under `--json`, and never as though it were whole when it is not. */
@@ -47,6 +48,18 @@ export const setOrClear = <A>(flag: string, value: A | undefined, clear: boolean
 /** True for `--x`, false for `--no-x`, and undefined for neither. */
 export const onOrOff = (flag: string, on: boolean, off: boolean) =>
   Effect.map(setOrClear(flag, on || undefined, off), (value) => (value === null ? false : value))
+
+/** Asks about what a name turns out to mean, then deletes that very thing, by its id. */
+export const deleteOnceConfirmed = Effect.fnUntraced(function* <E, R>(steps: {
+  readonly find: Effect.Effect<{ readonly id: string; readonly name: string }, E, R>
+  readonly question: (name: string) => string
+  readonly remove: (id: string) => Effect.Effect<unknown, E, R>
+}) {
+  const { id, name } = yield* steps.find
+  yield* confirm(steps.question(name))
+  yield* steps.remove(id)
+  return { deleted: true, id, name }
+})
 
 /** The one showing of a new secret. */
 export const secretView = (what: View, secret: string): View => [

@@ -6,7 +6,7 @@ import { call } from "../../../services/chaotic/Tracker.js"
 import { confirm } from "../../../services/Input.js"
 import { command } from "../../kernel/Command.js"
 import { Arg, Flag } from "../../kernel/Param.js"
-import { done, onOrOff, requireChanges } from "../shared.js"
+import { deleteOnceConfirmed, done, onOrOff, requireChanges } from "../shared.js"
 import { ritualName } from "./params.js"
 import { ritualDetail } from "./views.js"
 
@@ -113,11 +113,10 @@ export const remove = command({
   example: "chaotic ritual delete tests --yes",
   params: { ritual: ritualName },
   run: (target) =>
-    Effect.gen(function* () {
-      const { id, name } = yield* call("rituals.get", target)
-      yield* confirm(`Delete the ritual ${name}?`)
-      yield* call("rituals.delete", { ritual: id })
-      return { deleted: true, id, name }
+    deleteOnceConfirmed({
+      find: call("rituals.get", target),
+      question: (name) => `Delete the ritual ${name}?`,
+      remove: (id) => call("rituals.delete", { ritual: id })
     }),
   text: ({ name }) => done("Deleted", `the ritual ${name}`)
 })

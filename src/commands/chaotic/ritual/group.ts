@@ -3,10 +3,9 @@ import { selectionModes } from "../../../schemas/chaotic/enums.js"
 import type { RitualGroup } from "../../../schemas/chaotic/ritualGroups.js"
 import { table } from "../../../schemas/view.js"
 import { call } from "../../../services/chaotic/Tracker.js"
-import { confirm } from "../../../services/Input.js"
 import { command } from "../../kernel/Command.js"
 import { Arg, Flag } from "../../kernel/Param.js"
-import { done, listing, requireChanges } from "../shared.js"
+import { deleteOnceConfirmed, done, listing, requireChanges } from "../shared.js"
 import { commands } from "../tree.js"
 
 const name = Arg.text("name", "The group's name")
@@ -43,11 +42,10 @@ const remove = command({
   example: "chaotic ritual group delete audits --yes",
   params: { group: name },
   run: (target) =>
-    Effect.gen(function* () {
-      const { id, name } = yield* call("ritualGroups.get", target)
-      yield* confirm(`Delete the ritual group ${name}?`)
-      yield* call("ritualGroups.delete", { group: id })
-      return { deleted: true, id, name }
+    deleteOnceConfirmed({
+      find: call("ritualGroups.get", target),
+      question: (name) => `Delete the ritual group ${name}?`,
+      remove: (id) => call("ritualGroups.delete", { group: id })
     }),
   text: ({ name }) => done("Deleted", `the ritual group ${name}`)
 })

@@ -19,7 +19,7 @@ export const openForLogin = Effect.gen(function* () {
     return yield* new Refused({
       code: "local_store",
       message: `A local store has no login, and one is in use because ${selection.reason}.`,
-      hint: "To log in to a server, set CHAOTIC_API_URL or run: chaotic config set-url <url>"
+      hint: "To switch this folder to a server, run: chaotic quickstart --url <url>. Or set CHAOTIC_API_URL."
     })
   }
   const { config } = selection
