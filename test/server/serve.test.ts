@@ -127,7 +127,7 @@ test("the OpenAPI document describes our operations and the original's routes in
   const { url, key } = await served()
   const { paths } = (await request(url, "GET /openapi.json")).body
   const ajv = new Ajv({ strict: false, validateFormats: false })
-  const schemaOf = (part) => part?.content?.["application/json"].schema ?? {}
+  const schemaOf = (part) => part?.content?.["application/json"]?.schema ?? {}
   for (const operation of Object.values(paths).flatMap(Object.values)) {
     for (const part of [operation.requestBody, ...Object.values(operation.responses)]) {
       expect(ajv.validateSchema(schemaOf(part))).toBe(true)
