@@ -1,6 +1,5 @@
 import * as Either from "effect/Either"
 import { UsageError } from "../usage.js"
-import { toUrl } from "./addresses.js"
 
 export interface FileLink {
   readonly url: string
@@ -27,11 +26,12 @@ export type LinkDraft = FileLinkDraft | RepoLink | PeerLink
 
 export const commitPattern = /^([0-9a-f]{40}|[0-9a-f]{64})$/i
 
-/** A link is public, so one with a password in it would publish the password. */
-export const isPublicHttps = (address: string) => {
-  const url = toUrl(address)
-  return url?.protocol === "https:" && url.username === "" && url.password === ""
-}
+/**
+ * A link is public, so one with a password in it would publish the password. It is published as typed, so it must not
+ * rely on what `URL` forgives: to git, `https:host/x` is an address for SSH.
+ */
+export const isPublicHttps = (address: string) =>
+  /^https:\/\/[^\\/@?#]+([/?#]|$)/i.test(address) && !/\p{Cc}/u.test(address) && URL.canParse(address)
 
 const splitLabel = (text: string) => {
   const [, label, rest = ""] = /^(?:([^=:/]{1,200})=)?(.*)$/s.exec(text.trim()) ?? []
@@ -49,7 +49,7 @@ const malformed = (kind: string, form: string) =>
 /** Reads `[label=]<url>[#sha256=<hash>]`. */
 export const parseFileLink = (text: string): Either.Either<FileLinkDraft, UsageError> => {
   const { labelled, rest } = splitLabel(text)
-  const [url = "", sha256] = rest.split(/#sha256=/i)
+  const [url = "", sha256] = rest.split(/#sha256=(.*)/is)
   if (!isPublicHttps(url) || (sha256 !== undefined && !/^[0-9a-f]{64}$/i.test(sha256))) {
     return malformed("file", "[label=]<url>[#sha256=<64 hex digits>]")
   }
@@ -62,8 +62,9 @@ export const parseRepoLink = (
   options?: { readonly radicle: boolean }
 ): Either.Either<RepoLink, UsageError> => {
   const { labelled, rest } = splitLabel(text)
-  const [, repo = "", commit = "", path] = /^(.*?)@([0-9a-f]{64}|[0-9a-f]{40})(?::(.+))?$/i.exec(rest) ?? []
-  if (!isPublicHttps(repo) && !(options?.radicle && /^rad:z\w+$/.test(repo))) {
+  const [, repo = "", commit = "", path] = /^(.*?)@([0-9a-f]{64}|[0-9a-f]{40})(?::(.+))?$/is.exec(rest) ?? []
+  const isRepo = isPublicHttps(repo) || (options?.radicle && /^rad:z\w+$/.test(repo))
+  if (!isRepo || /\p{Cc}/u.test(rest)) {
     return malformed("repository", "[label=]<url>@<full commit id>[:path]")
   }
   return Either.right({ repo, commit: commit.toLowerCase(), ...(path && { path }), ...labelled })
