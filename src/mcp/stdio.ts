@@ -1,10 +1,10 @@
-import { ReadBuffer } from "@modelcontextprotocol/sdk/shared/stdio.js"
+import { deserializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js"
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js"
 import { ErrorCode, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
-import { inMegabytes, maxRequestBytes } from "../schemas/limits.js"
+import { inMegabytes, jsonIsTooDeep, maxNesting, maxRequestBytes } from "../schemas/limits.js"
 import { Output } from "../services/Output.js"
 import { Stdio } from "../services/Stdio.js"
 import { type McpDefinition, makeServer } from "./server.js"
@@ -17,9 +17,30 @@ const unreadable = (cause: unknown) => ({
   id: null,
   error: {
     code: cause instanceof SyntaxError ? ErrorCode.ParseError : ErrorCode.InvalidRequest,
-    message: `Each line must be one JSON-RPC message of at most ${inMegabytes(maxRequestBytes)}.`
+    message: `Each line must be one JSON-RPC message of at most ${inMegabytes(maxRequestBytes)} and ${maxNesting} levels.`
   }
 })
+
+/** Each line, or `undefined` as soon as one passes the limit. The SDK's reader takes the rest of that for a new one. */
+async function* linesOf(input: AsyncIterable<Uint8Array>) {
+  let parts: Array<Uint8Array> = []
+  let size = 0
+  for await (const chunk of input) {
+    for (let from = 0; from < chunk.length; ) {
+      const newline = chunk.indexOf(10, from)
+      const part = chunk.subarray(from, newline < 0 ? undefined : newline)
+      const didFit = size <= maxRequestBytes
+      size += part.length
+      if (size <= maxRequestBytes) parts.push(part)
+      else if (didFit) yield undefined
+      if (newline < 0) break
+      if (size <= maxRequestBytes) yield Buffer.concat(parts).toString()
+      parts = []
+      size = 0
+      from = newline + 1
+    }
+  }
+}
 
 /**
  * Serves a definition on stdin and stdout until the client leaves. The SDK's own stdio transport notices neither the
@@ -57,17 +78,14 @@ export const serveStdio = Effect.fnUntraced(function* <E, R>(definition: McpDefi
     transport.onmessage?.(message)
   }
   const readAll = async () => {
-    const buffer = new ReadBuffer({ maxBufferSize: maxRequestBytes })
-    const take = async (chunk: Uint8Array): Promise<void> => {
+    for await (const line of linesOf(stdio.stdin())) {
       try {
-        buffer.append(Buffer.from(chunk))
-        for (let message = buffer.readMessage(); message; message = buffer.readMessage()) receive(message)
+        if (line === undefined || jsonIsTooDeep(line)) await send(unreadable(undefined))
+        else receive(deserializeMessage(line))
       } catch (cause) {
         await send(unreadable(cause))
-        return take(new Uint8Array())
       }
     }
-    for await (const chunk of stdio.stdin()) await take(chunk)
   }
 
   const server = yield* makeServer(definition)

@@ -8,7 +8,7 @@ import { Unauthenticated } from "../schemas/chaotic/errors.js"
 import { trackerOver } from "../services/chaotic/embedded.js"
 import { call, Tracker } from "../services/chaotic/Tracker.js"
 import { reply } from "./replies.js"
-import { credentialOf, textOf } from "./request.js"
+import { credentialOf, jsonTextOf } from "./request.js"
 
 // The SDK is large, and many servers never get an MCP call.
 const load = Effect.promise(() => Promise.all([import("../mcp/http.js"), import("../mcp/chaotic/definition.js")]))
@@ -32,7 +32,7 @@ const handle = (engine: Engine) =>
       return HttpServerResponse.setHeader(reply(405, { error: "Send each message by POST." }), "allow", "POST")
     }
     const [{ answerHttp }, { definition }] = yield* load
-    const answer = answerHttp(definition("http", call), request.headers, yield* textOf(request))
+    const answer = answerHttp(definition("http", call), request.headers, yield* jsonTextOf(request))
     const { status, body } = yield* Effect.provideService(answer, Tracker, tracker)
     return reply(status, body)
   }).pipe(Effect.catchTag("Unauthenticated", ({ message }) => Effect.succeed(reply(401, { error: message }))))

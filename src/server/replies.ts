@@ -24,7 +24,6 @@ export const errorReply = (error: TrackerError) => {
   const transient = tag === "Unavailable" ? error.transient : undefined
   const status = code === "too_large" ? 413 : code === "too_many_attempts" ? 429 : httpStatusOf[tag]
   const response = reply(status, { detail: detailOf(error), tag, code, message, hint, details, transient })
-  if (status === 413) return HttpServerResponse.setHeader(response, "connection", "close")
   if (status === 429) return HttpServerResponse.setHeader(response, "retry-after", String(details?.retry_after))
   return response
 }

@@ -6,8 +6,9 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import * as Redacted from "effect/Redacted"
-import { Invalid, invalid } from "../schemas/chaotic/errors.js"
-import { inMegabytes, maxNesting, maxRequestBytes, nestsDeeperThan } from "../schemas/limits.js"
+import * as Stream from "effect/Stream"
+import { type Invalid, invalid, requestTooLarge } from "../schemas/chaotic/errors.js"
+import { jsonIsTooDeep, maxRequestBytes, tooDeep } from "../schemas/limits.js"
 
 export const credentialOf = ({ headers }: { readonly headers: { readonly authorization?: string } | Headers }) => {
   const credential = headers.authorization?.match(/^Bearer +(\S+)$/i)?.[1]
@@ -22,33 +23,48 @@ export const asSeenByProxy = (request: HttpServerRequest) => {
   return isIP(remoteAddress) ? request.modify({ remoteAddress }) : request
 }
 
-const tooLarge = () =>
-  new Invalid({ code: "too_large", message: `The request is over the ${inMegabytes(maxRequestBytes)} limit.` })
 const badBody = (msg: string) => invalid([{ loc: ["body"], msg }])
+const cutShort = () => badBody("was cut short")
 
-/** `request.text` drops the connection at its limit, so the client would never learn why. */
-export const textOf = (request: HttpServerRequest) =>
+// Past a limit, `request.text` and `request.stream` drop the connection, and a client that is still sending never
+// learns why. Here the rest of the body is thrown away as it comes, for as long as Node's request timeout allows.
+
+export const bytesOf = (request: HttpServerRequest) => {
+  const body = toIncomingMessage(request)
+  return Stream.fromAsyncIterable<Uint8Array, Invalid>(body.iterator({ destroyOnReturn: false }), cutShort).pipe(
+    Stream.ensuring(Effect.sync(() => body.resume()))
+  )
+}
+
+const textOf = (request: HttpServerRequest) =>
   Effect.async<string, Invalid>((resume) => {
-    if (Number(request.headers["content-length"]) > maxRequestBytes) return resume(tooLarge())
+    if (Number(request.headers["content-length"]) > maxRequestBytes) return resume(requestTooLarge())
     const chunks: Array<Buffer> = []
     let size = 0
     toIncomingMessage(request)
       .on("data", (chunk: Buffer) => {
         size += chunk.length
-        if (size > maxRequestBytes) resume(tooLarge())
+        if (size > maxRequestBytes) resume(requestTooLarge())
         else chunks.push(chunk)
       })
       .on("end", () => resume(Effect.succeed(Buffer.concat(chunks).toString())))
-      .on("error", () => resume(badBody("was cut short")))
+      .on("error", () => resume(cutShort()))
   })
+
+/** The body, if it is safe to parse as JSON. */
+export const jsonTextOf = (request: HttpServerRequest) =>
+  Effect.filterOrFail(
+    textOf(request),
+    (text) => !jsonIsTooDeep(text),
+    () => badBody(tooDeep)
+  )
 
 /** The body as a JSON object. An empty one is `{}`. */
 export const jsonBodyOf = Effect.fnUntraced(function* (request: HttpServerRequest) {
-  const text = yield* textOf(request)
+  const text = yield* jsonTextOf(request)
   const body = yield* Effect.try({
     try: (): unknown => JSON.parse(text || "{}") ?? {},
     catch: () => badBody("is not JSON")
   })
-  if (!Predicate.isRecord(body)) return yield* badBody("must be a JSON object")
-  return nestsDeeperThan(body, maxNesting) ? yield* badBody(`nests more than ${maxNesting} levels deep`) : body
+  return Predicate.isRecord(body) ? body : yield* badBody("must be a JSON object")
 })

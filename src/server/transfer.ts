@@ -15,7 +15,7 @@ import { maxImportBytes } from "../schemas/limits.js"
 import { makeSpool, spoolStream, tooLarge } from "../services/chaotic/transfer/spool.js"
 import { Envelope } from "./operations.js"
 import { reply } from "./replies.js"
-import { addressOf, credentialOf } from "./request.js"
+import { addressOf, bytesOf, credentialOf } from "./request.js"
 
 // The body is the file, so `{input, session}` goes in the query, as `request`. Files pass through a spool, so that no
 // transaction ever waits for a client.
@@ -51,8 +51,7 @@ const mayImport = (engine: Engine) =>
 const receiveImport = Effect.fnUntraced(function* (engine: Engine) {
   const { request, input, steps } = yield* mayImport(engine)
   if (Number(request.headers["content-length"]) > maxImportBytes) return yield* tooLarge()
-  const upload = Stream.mapError(request.stream, () => invalid([{ loc: ["body"], msg: "was cut short" }]))
-  const path = yield* Effect.catchTag(spoolStream(upload), "FileError", noSpool)
+  const path = yield* Effect.catchTag(spoolStream(bytesOf(request)), "FileError", noSpool)
   return reply(200, yield* importFile(steps, path, input))
 }, Effect.scoped)
 

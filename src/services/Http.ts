@@ -1,9 +1,12 @@
 import { globalAgent } from "node:http"
 import type { Agent as HttpsAgent } from "node:https"
 import { HttpClient } from "@effect/platform/HttpClient"
+import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
+import { withMaxBodySize } from "@effect/platform/HttpIncomingMessage"
 import * as NodeHttpClient from "@effect/platform-node/NodeHttpClient"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 
 /** The live client, over `node:http` and `node:https`. It follows no redirects. */
 export const liveHttpClient = Effect.provideService(NodeHttpClient.make, NodeHttpClient.HttpAgent, {
@@ -14,3 +17,11 @@ export const liveHttpClient = Effect.provideService(NodeHttpClient.make, NodeHtt
 })
 
 export const layerHttp = Layer.effect(HttpClient, liveHttpClient)
+
+/** A reply's text, or `undefined` as soon as it is known to be longer than this. */
+export const textWithin = (response: HttpClientResponse, maxBytes: number) =>
+  Effect.catchIf(
+    withMaxBodySize(response.text, Option.some(maxBytes)),
+    ({ cause }) => cause instanceof Error && cause.message === "maxBytes exceeded",
+    () => Effect.succeed(undefined)
+  )

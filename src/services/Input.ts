@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs"
 import { resolve } from "node:path"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import { inMegabytes, maxTextBytes } from "../schemas/limits.js"
+import { maxTextBytes, overTextLimit } from "../schemas/limits.js"
 import { Declined, Unanswered, UsageError } from "../schemas/usage.js"
 import { harmless } from "./draw.js"
 import { Host } from "./Host.js"
@@ -16,7 +16,7 @@ const readText = (name: string, open: () => AsyncIterable<Uint8Array>, hint?: st
       let size = 0
       for await (const chunk of open()) {
         size += chunk.length
-        if (size > maxTextBytes) throw new Error(`it is over the ${inMegabytes(maxTextBytes)} limit for text`)
+        if (size > maxTextBytes) throw new Error(`it ${overTextLimit}`)
         chunks.push(chunk)
       }
       return new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks))

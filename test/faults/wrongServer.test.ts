@@ -1,19 +1,20 @@
-import { once } from "node:events"
-import { createServer } from "node:http"
-import { expect, onTestFinished, test } from "vitest"
+import { pipeline, Readable } from "node:stream"
+import * as Effect from "effect/Effect"
+import { expect, test } from "vitest"
+import { serverHeader } from "../../src/schemas/chaotic/wire.js"
+import { exchange } from "../../src/services/chaotic/exchange.js"
+import { liveHttpClient } from "../../src/services/Http.js"
 import { makeWorkspace } from "../support/chaotic.js"
+import { serving } from "../support/http.js"
+import { endless } from "../support/sizes.js"
 
 const failureAt = async (url: string, words: string) => {
   const { run } = makeWorkspace({ CHAOTIC_API_URL: url, CHAOTIC_TOKEN: "token" })
   return (await run(`${words} --json`)).json
 }
 
-const answering = async (status: number, body: string, headers = {}) => {
-  const server = createServer((_, response) => response.writeHead(status, headers).end(body)).listen(0, "127.0.0.1")
-  onTestFinished(() => void server.close())
-  await once(server, "listening")
-  return `http://127.0.0.1:${server.address().port}/api`
-}
+const answering = (status: number, body: string, headers = {}) =>
+  serving((_, response) => response.writeHead(status, headers).end(body)).then((origin) => `${origin}/api`)
 
 test.each([
   [200, "<html>"],
@@ -26,6 +27,26 @@ test.each([
   for (const words of ["issue start APP-1", "team use Team"]) {
     expect((await failureAt(url, words)).code).toBe("bad_reply")
   }
+})
+
+test("an endless reply is given up at a limit, and not asked for again", async () => {
+  let requests = 0
+  const origin = await serving((_, response) => {
+    requests++
+    pipeline(Readable.from(endless("[0,")), response.setHeader("content-type", "application/json"), () => {})
+  })
+  const { start } = makeWorkspace({ CHAOTIC_API_URL: `${origin}/api`, CHAOTIC_TOKEN: "token" })
+  const { json } = await start("me --json", { memoryMb: 400 }).done
+  expect([json.code, json.error, requests]).toEqual(["bad_reply", expect.stringContaining("50 MB limit"), 1])
+})
+
+test.each([
+  ["of our own server", { [serverHeader]: "1" }],
+  ["of a stated length", { "content-type": "application/json", "content-length": 51_000_002 }]
+])("a larger reply %s is read whole", async (_, headers) => {
+  const url = await answering(200, `${" ".repeat(51_000_000)}[]`, headers)
+  const asking = Effect.flatMap(liveHttpClient, (client) => exchange(client, url, { method: "GET", path: "/" }))
+  expect((await Effect.runPromise(asking)).body).toEqual([])
 })
 
 test("a redirect is named, and not followed", async () => {

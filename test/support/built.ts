@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process"
 import { resolve } from "node:path"
+import { pipeline, Readable } from "node:stream"
 
 export const builtPath = (program: string) => resolve(import.meta.dirname, `../../dist/${program}.cjs`)
 
@@ -9,16 +10,22 @@ export interface BuiltOptions {
   cwd: string
   /** The whole environment besides PATH, so that no test can reach the developer's own settings. */
   env: Record<string, string | undefined>
-  stdin?: string
+  stdin?: string | Iterable<string | Uint8Array>
+  /** Caps all of the process's writable memory, of which an idle Node counts about 100 MB. */
+  memoryMb?: number
 }
 
 /** Starts a built command as a real process. */
-export const startBuilt = (program: string, args: ReadonlyArray<string>, { cwd, env, stdin }: BuiltOptions) => {
-  const child = spawn(process.execPath, [builtPath(program), ...args], {
+export const startBuilt = (program: string, args: ReadonlyArray<string>, options: BuiltOptions) => {
+  const { cwd, env, stdin = "", memoryMb } = options
+  // V8 does not see the cap, so it is told to collect its garbage well below it.
+  const capped = (mb: number) => ["sh", "-c", `ulimit -d ${mb * 1024} && exec "$0" --max-old-space-size=${mb / 2} "$@"`]
+  const [command, ...words] = [...(memoryMb ? capped(memoryMb) : []), process.execPath, builtPath(program), ...args]
+  const child = spawn(command, words, {
     cwd,
     env: { PATH: process.env.PATH, HOME: cwd, XDG_CACHE_HOME: codeCache, ...env }
   })
-  child.stdin.on("error", () => {}).end(stdin)
+  pipeline(Readable.from(stdin), child.stdin, () => {})
   return watchProcess(child)
 }
 

@@ -49,8 +49,8 @@ export const makeWorkspace = (baseEnv: Record<string, string> = {}) => {
       return result.json
     },
     /** Starts the built server on this workspace's store, and resolves to its origin. */
-    serve: async (flags = "") => {
-      const server = start(`serve --port 0 --json ${flags}`)
+    serve: async (flags = "", extra?: Partial<BuiltOptions>) => {
+      const server = start(`serve --port 0 --json ${flags}`, extra)
       const [, url] = await server.shows("stdout", /"url":"([^"]+)"/)
       return { ...server, url }
     }

@@ -1,6 +1,7 @@
 import { once } from "node:events"
-import { createServer } from "node:net"
+import { createServer } from "node:http"
 import * as Effect from "effect/Effect"
+import { onTestFinished } from "vitest"
 
 export interface Asking {
   credential?: string
@@ -27,6 +28,14 @@ export const request = async (origin: string, line: string, { credential, body, 
 }
 
 export const ask = (...args: Parameters<typeof request>) => Effect.promise(() => request(...args))
+
+/** A stand-in server that lasts for the test. Resolves to its origin. */
+export const serving = async (answer) => {
+  const server = createServer(answer).listen(0, "127.0.0.1")
+  onTestFinished(() => void server.close())
+  await once(server, "listening")
+  return `http://127.0.0.1:${server.address().port}`
+}
 
 /** For a server that must be told its port before it starts. */
 export const freePort = async () => {

@@ -1,4 +1,5 @@
 import * as Data from "effect/Data"
+import { inMegabytes, maxRequestBytes } from "../limits.js"
 
 export interface Problem {
   /** Stable and in snake case, for programs to branch on. */
@@ -100,3 +101,10 @@ export const isUnselected = ({ code }: TrackerError) => code === "no_team" || co
 
 export const ofAnotherTeam = (name: string) =>
   new Refused({ code: "other_team", message: `${name} belongs to another team.` })
+
+export const requestTooLarge = () =>
+  new Invalid({
+    code: "too_large",
+    message: `The request is over the ${inMegabytes(maxRequestBytes)} limit.`,
+    hint: "Send less at once."
+  })

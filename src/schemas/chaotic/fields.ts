@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { inMegabytes, maxListItems, maxTextBytes } from "../limits.js"
+import { isOverTextLimit, maxListItems, overTextLimit } from "../limits.js"
 
 // The building blocks of the contract. No message here repeats the value, which may be a secret or 5 MB long.
 
@@ -7,9 +7,7 @@ const textWhere = (fault: (text: string) => string | undefined) =>
   Schema.String.pipe(Schema.filter((text) => (text.includes("\0") ? "must not contain a NUL character" : fault(text))))
 
 /** Any text up to the size limit. */
-export const Text = textWhere((text) =>
-  Buffer.byteLength(text) > maxTextBytes ? `is over the ${inMegabytes(maxTextBytes)} limit for text` : undefined
-)
+export const Text = textWhere((text) => (isOverTextLimit(text) ? overTextLimit : undefined))
 
 /** Text that says something, such as a comment. */
 export const Message = Text.pipe(Schema.filter((text) => /\S/.test(text) || "must not be blank"))

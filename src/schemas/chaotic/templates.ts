@@ -1,6 +1,6 @@
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
-import { maxNesting, nestsDeeperThan } from "../limits.js"
+import { maxNesting, nestsDeeperThan, tooDeep } from "../limits.js"
 import { approvalModes, estimateScales, selectionModes, triggers, unestimatedHandlings } from "./enums.js"
 import {
   clearable,
@@ -86,7 +86,7 @@ const Body = Schema.suspend(() =>
       1
     ),
     sections: orDefault(Schema.Struct(sectionFields(), { key: Schema.String, value: Schema.Unknown }), {})
-  }).pipe(Schema.filter((body) => !nestsDeeperThan(body, maxNesting) || `nests more than ${maxNesting} levels deep`))
+  }).pipe(Schema.filter((body) => !nestsDeeperThan(body, maxNesting) || tooDeep))
 )
 
 const templateFields = () => ({

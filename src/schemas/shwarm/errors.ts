@@ -62,12 +62,12 @@ export const errorBody = (error: ShwarmError): ErrorBody =>
     : { error: error.code ?? "usage", message: [error.message, error.hint].filter(Boolean).join(" ") }
 
 /** A success that is not the API's, such as a proxy's sign-in page. */
-export const unexpectedAnswer = (status: number) =>
+export const unexpectedAnswer = (status: number, fault = "is not in a form that this version of shwarm knows") =>
   new ApiError({
     status,
     body: {
       error: "unexpected_answer",
-      message: "The server's answer is not in a form that this version of shwarm knows."
+      message: `The server's answer ${fault}.`
     },
     hint: "Check the server's address, then look for a newer version."
   })

@@ -1,11 +1,14 @@
 import type { HttpClient } from "@effect/platform/HttpClient"
 import type { HttpClientError } from "@effect/platform/HttpClientError"
 import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
+import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import * as Redacted from "effect/Redacted"
-import { Invalid, Unavailable } from "../../schemas/chaotic/errors.js"
-import { shownUrl } from "../../schemas/chaotic/wire.js"
-import { inMegabytes, maxRequestBytes } from "../../schemas/limits.js"
+import { Invalid, requestTooLarge, Unavailable } from "../../schemas/chaotic/errors.js"
+import { serverHeader, shownUrl } from "../../schemas/chaotic/wire.js"
+import { inMegabytes, maxReplyBytes, maxRequestBytes } from "../../schemas/limits.js"
+import { textWithin } from "../Http.js"
 
 export interface Outgoing {
   readonly method: "GET" | "POST" | "PATCH" | "DELETE"
@@ -68,14 +71,27 @@ export const bearer = (secret: Redacted.Redacted | undefined): Effect.Effect<Rec
   return Effect.fail(new Invalid({ code: "bad_credential", message, hint: "Copy it again." }))
 }
 
+/** Near the longest string that Node can hold. */
+const maxListBytes = 10 * maxReplyBytes
+
+/** A whole list can be large, but then it is JSON whose length was stated, or our own server's. */
+const limitOn = ({ headers }: HttpClientResponse) => {
+  const isMeasured = Number(headers["content-length"]) <= maxListBytes && headers["content-type"]?.includes("json")
+  return isMeasured || serverHeader in headers ? maxListBytes : maxReplyBytes
+}
+
+const answerIn = (url: string, response: HttpClientResponse) =>
+  Effect.flatMap(textWithin(response, limitOn(response)), (text): Effect.Effect<Answer, Unavailable> => {
+    if (text === undefined) return badReply(url, `its reply is over the ${inMegabytes(limitOn(response))} limit`)
+    const body = Either.getOrUndefined(Either.try((): unknown => JSON.parse(text || "null")))
+    return Effect.succeed({ status: response.status, headers: response.headers, body })
+  })
+
 /** One JSON request and its whole answer, whatever the status. */
 export const exchange = Effect.fnUntraced(function* (client: HttpClient, url: string, outgoing: Outgoing) {
   const body = outgoing.body === undefined ? undefined : Buffer.from(JSON.stringify(outgoing.body))
   if (body && body.length > maxRequestBytes) {
-    return yield* new Invalid({
-      code: "too_large",
-      message: `The request is over the ${inMegabytes(maxRequestBytes)} limit.`
-    })
+    return yield* requestTooLarge()
   }
   const headers = { ...outgoing.headers, ...(yield* bearer(outgoing.credential)) }
   const request = HttpClientRequest.make(outgoing.method)(url + outgoing.path, { headers })
@@ -84,15 +100,8 @@ export const exchange = Effect.fnUntraced(function* (client: HttpClient, url: st
   return yield* client
     .execute(body ? HttpClientRequest.bodyUint8Array(request, body, "application/json") : request)
     .pipe(
-      Effect.flatMap((response) =>
-        Effect.flatMap(response.text, (text) =>
-          Effect.try((): unknown => JSON.parse(text || "null")).pipe(
-            Effect.orElseSucceed(() => undefined),
-            Effect.map((body): Answer => ({ status: response.status, headers: response.headers, body }))
-          )
-        )
-      ),
-      Effect.mapError((error) => unreachable(url, error)),
+      Effect.flatMap((response) => answerIn(url, response)),
+      Effect.mapError((error) => (error._tag === "Unavailable" ? error : unreachable(url, error))),
       Effect.timeoutFail({
         duration: millis,
         onTimeout: () =>

@@ -1,13 +1,21 @@
 import { HttpClient } from "@effect/platform/HttpClient"
+import type { ResponseError } from "@effect/platform/HttpClientError"
 import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
-import { withMaxBodySize } from "@effect/platform/HttpIncomingMessage"
+import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Option from "effect/Option"
 import * as Redacted from "effect/Redacted"
 import * as Schedule from "effect/Schedule"
 import { formatDuration } from "../../schemas/duration.js"
+import {
+  inMegabytes,
+  isOverTextLimit,
+  jsonIsTooDeep,
+  maxReplyBytes,
+  overTextLimit,
+  tooDeep
+} from "../../schemas/limits.js"
 import { defaultServer, parseServer } from "../../schemas/shwarm/addresses.js"
 import {
   type ApiError,
@@ -25,6 +33,7 @@ import { holdsKey, type KeyInput, logHoldsKey, parseKey } from "../../schemas/sh
 import { UsageError } from "../../schemas/usage.js"
 import { uuid } from "../../schemas/uuid.js"
 import { version } from "../../version.js"
+import { textWithin } from "../Http.js"
 import { toApiError } from "./refusals.js"
 
 export interface ShwarmOptions {
@@ -58,8 +67,6 @@ export interface Request {
 }
 
 const answerDeadlineSeconds = 60
-/** Several times the largest page that the API's own limits allow. */
-const maxAnswerBytes = 50_000_000
 const toleratedDriftMillis = 30_000
 
 const rootCause = (error: unknown): unknown => (error instanceof Error && error.cause ? rootCause(error.cause) : error)
@@ -69,6 +76,17 @@ export const networkReason = (error: unknown) => {
   const { message, code } = rootCause(error) as NodeJS.ErrnoException
   return message || code || "the connection failed"
 }
+
+const replyIn = Effect.fnUntraced(function* (
+  response: HttpClientResponse
+): Effect.fn.Return<Reply, ApiError | ResponseError> {
+  const { status, headers } = response
+  const text = yield* textWithin(response, maxReplyBytes)
+  if (text === undefined) return yield* unexpectedAnswer(status, `is over the ${inMegabytes(maxReplyBytes)} limit`)
+  const isJson = headers["content-type"]?.includes("json")
+  if (isJson && jsonIsTooDeep(text)) return yield* unexpectedAnswer(status, tooDeep)
+  return { status, headers: { ...headers }, text, json: Either.getOrUndefined(Either.try(() => JSON.parse(text))) }
+})
 
 /** Signs, sends and retries requests, and lets none leave that holds a key. */
 export const makeTransport = Effect.fnUntraced(function* (options: ShwarmOptions) {
@@ -101,19 +119,10 @@ export const makeTransport = Effect.fnUntraced(function* (options: ShwarmOptions
     })
 
   const exchange = (request: HttpClientRequest.HttpClientRequest, wantsJson: boolean) =>
-    Effect.flatMap(http.execute(request), (response) =>
-      Effect.map(
-        response.text,
-        (text): Reply => ({
-          status: response.status,
-          headers: { ...response.headers },
-          text,
-          json: Option.getOrUndefined(Option.liftThrowable(JSON.parse)(text))
-        })
-      )
-    ).pipe(
-      withMaxBodySize(Option.some(maxAnswerBytes)),
-      Effect.mapError((error) => unanswered(request, networkReason(error), rootCause(error))),
+    Effect.flatMap(http.execute(request), replyIn).pipe(
+      Effect.mapError((error) =>
+        error._tag === "ApiError" ? error : unanswered(request, networkReason(error), rootCause(error))
+      ),
       Effect.timeoutFail({
         duration: `${answerDeadlineSeconds} seconds`,
         onTimeout: () => unanswered(request, `nothing came within ${answerDeadlineSeconds} s`)
@@ -181,6 +190,9 @@ export const makeTransport = Effect.fnUntraced(function* (options: ShwarmOptions
       if (value !== undefined) url.searchParams.set(name, String(value))
     }
     const body = wanted.body && JSON.stringify(wanted.body)
+    if (body && isOverTextLimit(body)) {
+      return yield* new UsageError({ message: `This ${overTextLimit}.`, hint: "Publish it elsewhere, and link to it." })
+    }
     const method = wanted.method ?? (body ? "POST" : "GET")
     const idempotencyKey = method === "POST" ? (wanted.idempotencyKey ?? uuid()) : undefined
     if (wanted.body) yield* screenBody(wanted.body)

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
 import { approvalModes, triggers } from "../../../schemas/chaotic/enums.js"
+import { jsonIsTooDeep, maxNesting } from "../../../schemas/limits.js"
 import { call } from "../../../services/chaotic/Tracker.js"
 import { confirm } from "../../../services/Input.js"
 import { command } from "../../kernel/Command.js"
@@ -15,7 +16,11 @@ const loadTrust = Effect.promise(() => import("../../../services/chaotic/checks/
 const readConditions = (word: string) =>
   Either.try((): unknown => JSON.parse(word || "null")).pipe(
     Either.filterOrLeft((value) => value === null || Predicate.isRecord(value), String),
-    Either.mapLeft(() => `a JSON object such as '{"estimate__gte": 3}'`)
+    Either.mapLeft(() => `a JSON object such as '{"estimate__gte": 3}'`),
+    Either.filterOrLeft(
+      () => !jsonIsTooDeep(word),
+      () => `JSON within ${maxNesting} levels`
+    )
   )
 
 const settings = {
