@@ -1,8 +1,6 @@
 import { setImmediate } from "node:timers/promises"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import { searchBody } from "../issues/search.js"
-import { among } from "../rows.js"
 import type { Db } from "../Tx.js"
 
 export type Cell = string | number | null
@@ -37,21 +35,6 @@ export const setParents = (db: Db, table: string, column: string, parents: Reado
     from ${dialect === "sqlite" ? sql`json_each(${pairs})` : sql`json_each_text(${pairs}::json)`} as pair
     where ${sql(table)}.id = pair.key`
 }
-
-/** Brings the search index up to date for these issues. */
-export const indexAll = Effect.fnUntraced(function* (db: Db, ids: ReadonlyArray<string>, areNew: boolean) {
-  for (const chunk of Arr.chunksOf(ids, 1000)) {
-    const issues = yield* db.sql<Parameters<typeof searchBody>[0]>`
-      select seq, identifier, source_id, title, description from issues where ${among(db, "id", chunk)} order by seq`
-    yield* letEventsIn
-    if (!areNew) for (const { seq } of issues) yield* db.sql`delete from issue_search where rowid = ${seq}`
-    yield* insertAll(
-      db,
-      "issue_search",
-      issues.map((issue) => ({ rowid: issue.seq, body: searchBody(issue) }))
-    )
-  }
-})
 
 export const readCounter = ({ sql }: Db, teamId: string, name: string) =>
   Effect.map(

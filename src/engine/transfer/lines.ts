@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import { Invalid } from "../../schemas/chaotic/errors.js"
 import { badFile, checked, formatVersion, Header } from "../../schemas/chaotic/transfer.js"
-import { inMegabytes, maxImportRecordBytes } from "../../schemas/limits.js"
+import { inMegabytes, jsonIsTooDeep, maxImportRecordBytes, tooDeep } from "../../schemas/limits.js"
 
 // Files are read by plain generators, a piece at a time. They throw `badFile`, which `reading` makes a failure again.
 
@@ -21,12 +21,15 @@ export const forEachPiece = <A, E>(pieces: AsyncGenerator<A>, use: (piece: A) =>
     }
   }).pipe(Effect.ensuring(Effect.promise(() => pieces.return(undefined))))
 
+/** A piece's records are written together, and much of what a statement costs is the same for few rows as for many. */
+const pieceBytes = 512 * 1024
+
 /** A UTF-8 file's text, without its byte order mark, and with `\n` for every kind of line end. */
 export async function* textOf(path: string) {
   const decoder = new TextDecoder("utf-8", { fatal: true })
   try {
     let isAfterReturn = false
-    for await (const bytes of createReadStream(path)) {
+    for await (const bytes of createReadStream(path, { highWaterMark: pieceBytes })) {
       const text = decoder.decode(bytes, { stream: true })
       yield text.slice(Number(isAfterReturn && text.startsWith("\n"))).replace(/\r\n?/g, "\n")
       isAfterReturn = text.endsWith("\r")
@@ -42,6 +45,8 @@ export async function* textOf(path: string) {
 
 export const recordTooLarge = (row: string) =>
   badFile(row, `the record is over the ${inMegabytes(maxImportRecordBytes)} limit.`)
+
+export const recordTooDeep = (row: string) => badFile(row, `the record ${tooDeep}.`)
 
 /** Whole lines, and the number of the first of them. */
 export async function* linesOf(path: string) {
@@ -70,6 +75,7 @@ export const asObject = (row: string, value: unknown): Located => {
 }
 
 const parseLine = (row: string, line: string) => {
+  if (jsonIsTooDeep(line)) throw recordTooDeep(row)
   try {
     return JSON.parse(line) as unknown
   } catch {
@@ -93,8 +99,9 @@ export async function* jsonLinesOf(path: string) {
 export const headerOf = async (path: string) => {
   for await (const [first] of jsonLinesOf(path)) {
     if (first === undefined) continue
-    if (Number(first.value.version) > formatVersion) {
-      const fault = `The file has version ${first.value.version}, and this release reads up to ${formatVersion}.`
+    const { version } = first.value
+    if (Predicate.isNumber(version) && version > formatVersion) {
+      const fault = `The file has version ${version}, and this release reads up to ${formatVersion}.`
       throw badFile(null, fault, "Upgrade workgate.")
     }
     return checked(Header)(first.row, first.value)

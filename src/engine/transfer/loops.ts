@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { badFile } from "../../schemas/chaotic/transfer.js"
-import { maxNesting } from "../../schemas/limits.js"
+import { maxNesting, tooDeep } from "../../schemas/limits.js"
 import { among } from "../rows.js"
 import type { Db } from "../Tx.js"
 import type { Remarks } from "./merge.js"
@@ -47,7 +47,7 @@ const edgesClosingLoops = (edges: ReadonlyArray<Edge>, added: ReadonlySet<string
   return [...dropped]
 }
 
-const tooDeep = (parents: ReadonlyMap<string, string>, child: string) => {
+const isTooDeep = (parents: ReadonlyMap<string, string>, child: string) => {
   let levels = 0
   for (let at: string | undefined = child; at !== undefined && levels <= maxNesting; at = parents.get(at)) levels++
   return levels > maxNesting
@@ -94,6 +94,6 @@ export const undoLoops = Effect.fnUntraced(function* (db: Db, added: AddedLinks,
     yield* sql`update issues set parent_id = null where id = ${edge.source}`
     yield* warn(edge, "is a child of")
   }
-  const deep = edges.find(({ source }) => tooDeep(parents, source))
-  if (deep) return yield* badFile(null, `${yield* namesOf(deep.source)} nests more than ${maxNesting} levels deep.`)
+  const deep = edges.find(({ source }) => isTooDeep(parents, source))
+  if (deep) return yield* badFile(null, `${yield* namesOf(deep.source)} ${tooDeep}.`)
 })

@@ -9,8 +9,10 @@ export const fingerprint = (value: Cell | undefined): Cell =>
   typeof value === "string" && value.length > 36 ? digest(value).slice(0, 16) : value === "" ? null : (value ?? null)
 
 /** A UUID that is the same whenever its parts are. */
-export const derivedId = (...parts: ReadonlyArray<string>) =>
-  digest(parts.join("\n")).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5")
+export const derivedId = (...parts: ReadonlyArray<string>) => {
+  const hex = digest(parts.join("\n"))
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`
+}
 
 /** What to do with a field, given the file's value, ours, and the file's at the last import if there was one. */
 export const decide = (theirs: Cell, ours: Cell, base: Cell | undefined) => {

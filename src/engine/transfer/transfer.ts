@@ -14,6 +14,7 @@ import { headerOf, reading } from "./lines.js"
 import { makeRemarks, type Remarks } from "./merge.js"
 import { exportRows } from "./rows/export.js"
 import { importRows } from "./rows/import.js"
+import { compactIndex } from "./searchIndex.js"
 
 // Imports and exports are too large to be operations of the contract, whose input and output are each one value.
 
@@ -74,8 +75,7 @@ const countsOf = (records: NonNullable<ImportReport["records"]>): Counts => ({
   records
 })
 
-/** Imports a file of our own JSON lines, which must stay as it is until this ends. */
-export const importFile = Effect.fnUntraced(function* (steps: Steps, path: string, options: ImportOptions) {
+const mergeFile = Effect.fnUntraced(function* (steps: Steps, path: string, options: ImportOptions) {
   const { onProgress = () => {} } = options
   const header: Header = yield* reading(() => headerOf(path))
   if (header.scope === "store") {
@@ -110,6 +110,12 @@ export const importFile = Effect.fnUntraced(function* (steps: Steps, path: strin
   )
   return { ...report, skipped: [...twins.skipped, ...report.skipped] }
 })
+
+/** Imports a file of our own JSON lines, which must stay as it is until this ends. */
+export const importFile = (steps: Steps, path: string, options: ImportOptions) =>
+  Effect.tap(mergeFile(steps, path, options), ({ created, updated }) =>
+    options.dryRun ? Effect.void : compactIndex(steps, created + updated)
+  )
 
 /** Carries the writer's failure through the transaction, which knows only the tracker's. */
 class WriteFailed<E> extends Data.Class<{ readonly error: E }> {}

@@ -41,6 +41,9 @@ export const maxTitleCharacters = 500
 export const maxLabelCharacters = 100
 export const maxEstimate = 100
 
+/** We have no status that keeps an issue from being ready, so one that its source holds back is assigned to this. */
+export const onHold = "On hold <on-hold@imported>"
+
 const StoredTime = Schema.String.pipe(Schema.filter((text) => normalTime(text) === text || "must be a time in UTC"))
 
 /** `Name <address>`, a name or an address. */
@@ -68,8 +71,10 @@ export const SourceIssue = Schema.Struct({
   updated_at: optional(StoredTime),
   completed_at: optional(StoredTime),
   labels: several(shortText(maxLabelCharacters)),
-  comments: several(Schema.Struct({ author: optional(Person), created_at: optional(StoredTime), content: Message })),
-  links: several(Schema.Struct({ kind: Schema.Literal(...linkKinds), target: Ref }))
+  comments: optional(
+    Schema.Array(Schema.Struct({ author: optional(Person), created_at: optional(StoredTime), content: Message }))
+  ),
+  links: optional(Schema.Array(Schema.Struct({ kind: Schema.Literal(...linkKinds), target: Ref })))
 })
 export type SourceIssue = typeof SourceIssue.Type
 

@@ -1,5 +1,9 @@
+import * as Either from "effect/Either"
+import * as fc from "effect/FastCheck"
 import { expect, it } from "vitest"
+import { normalTime } from "../../../src/schemas/chaotic/fields.js"
 import { makeDates } from "../../../src/services/chaotic/transfer/dates.js"
+import { fuzzing, mutatedText, runs, soup } from "../../support/fuzz.js"
 
 const read = (text: string) => makeDates(undefined).read("line 1", "date", text)
 
@@ -23,3 +27,40 @@ it.each(["2025-02-31", "31/31/2025", "45000", "May 2025", "3 Foo 2025", "2025-06
   "refuses %s",
   (text) => expect(() => read(text)).toThrow(`cannot read "${text}"`)
 )
+
+const moment = fc
+  .integer({ min: 0, max: 100 * 365 * 1440 })
+  .noBias()
+  .map((minutes) => new Date(minutes * 60_000))
+const inWords = (locale: string, options: Intl.DateTimeFormatOptions) =>
+  new Intl.DateTimeFormat(locale, { ...options, timeStyle: "short", timeZone: "UTC" }).format
+const spelling = fc.constantFrom(
+  (date: Date) => date.toISOString(),
+  (date: Date) => date.toUTCString(),
+  (date: Date) => date.toString(),
+  inWords("en-US", { dateStyle: "medium" }),
+  inWords("en-GB", { dateStyle: "full" }),
+  inWords("de", { dateStyle: "short" }),
+  inWords("fr", { dateStyle: "medium" }),
+  inWords("ja", { dateStyle: "short" })
+)
+
+it("reads back any time as it is commonly written", fuzzing, () =>
+  fc.assert(
+    fc.property(moment, spelling, (date, spell) => void expect(new Date(read(spell(date)))).toEqual(date)),
+    runs(300)
+  )
+)
+
+it("makes any text a real time, or refuses it by its row", fuzzing, () => {
+  const words = ["2025", "03", "31", "99", "Sep", "10월", "12:30", "pm", "+0530", "GMT", "T", "(", ")"]
+  const written = fc.tuple(moment, spelling).map(([date, spell]) => spell(date))
+  fc.assert(
+    fc.property(fc.oneof(soup(words), mutatedText(written, words)), (text) => {
+      const time = Either.try(() => read(text))
+      if (Either.isRight(time)) expect(normalTime(time.right)).toBe(time.right)
+      else expect(time.left).toMatchObject({ code: "bad_file", details: { row: "line 1" } })
+    }),
+    runs(1000)
+  )
+})

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto"
 import * as Effect from "effect/Effect"
 import { fold } from "../../../schemas/chaotic/names.js"
 import type { Project } from "../../../schemas/chaotic/projects.js"
-import type { Source, SourceIssue } from "../../../schemas/chaotic/transfer.js"
+import { onHold, type Source, type SourceIssue } from "../../../schemas/chaotic/transfer.js"
 import { labelsOf } from "../../labels/labels.js"
 import type { Tx } from "../../Tx.js"
 import { type Cell, insertAll, type Row } from "../bulk.js"
@@ -60,13 +60,17 @@ export const followedColumns = (issue: SourceIssue, { hasText }: Baseline) => ({
   due_date: issue.due_date
 })
 
+/** A file that has statuses and no assignees still lifts the hold that its earlier version put on an issue. */
+export const followedAssignee = ({ assignee, status }: SourceIssue, before: Baseline) =>
+  assignee === undefined && status !== undefined && before.assignee === onHold ? null : assignee
+
 /** Not every source gives a comment an id that lasts, so one is known by its time and author. */
 export const keyedComments = ({ comments = [] }: SourceIssue) => {
   const counts = new Map<string, number>()
-  return comments.map((comment) => {
-    const name = `${comment.created_at ?? ""} ${comment.author ?? ""}`
+  return comments.map(({ author, created_at, content }) => {
+    const name = `${created_at ?? ""} ${author ?? ""}`
     counts.set(name, (counts.get(name) ?? 0) + 1)
-    return { ...comment, key: `${name} ${counts.get(name)}` }
+    return { author, created_at, content, key: `${name} ${counts.get(name)}` }
   })
 }
 
@@ -91,19 +95,22 @@ export interface Baseline {
   readonly comments: Readonly<Record<string, Cell>>
 }
 
-const fingerprints = (values: Readonly<Record<string, Cell | undefined>>) => {
-  const prints: Record<string, Cell> = {}
+const withFingerprints = (earlier: Baseline["columns"], values: Baseline["columns"]) => {
+  const prints = Object.assign({}, earlier) as Record<string, Cell | undefined>
   for (const name in values) if (values[name] !== undefined) prints[name] = fingerprint(values[name])
   return prints
 }
 
-export const baselineOf = (issue: SourceIssue, comments: ReadonlyArray<KeyedComment>, before: Baseline): Baseline => ({
-  columns: { ...before.columns, ...fingerprints(followedColumns(issue, before)) },
-  hasText: issue.description === undefined ? before.hasText : issue.description !== "",
-  assignee: issue.assignee === undefined ? before.assignee : issue.assignee,
-  labels: issue.labels ?? before.labels,
-  comments: {
-    ...before.comments,
-    ...Object.fromEntries(comments.map(({ key, content }) => [key, fingerprint(content)]))
+export const baselineOf = (issue: SourceIssue, comments: ReadonlyArray<KeyedComment>, before: Baseline): Baseline => {
+  // In an ordinary object, each key that was never seen before would make V8 a new class.
+  const commentPrints: Record<string, Cell> = Object.assign(Object.create(null), before.comments)
+  for (const { key, content } of comments) commentPrints[key] = fingerprint(content)
+  const assignee = followedAssignee(issue, before)
+  return {
+    columns: withFingerprints(before.columns, followedColumns(issue, before)),
+    hasText: issue.description === undefined ? before.hasText : issue.description !== "",
+    assignee: assignee === undefined ? before.assignee : assignee,
+    labels: issue.labels ?? before.labels,
+    comments: commentPrints
   }
-})
+}

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { SourceIssue } from "../../../schemas/chaotic/transfer.js"
-import { indexAll } from "../bulk.js"
 import { forEachPiece, recordsOf } from "../lines.js"
+import { indexAll } from "../searchIndex.js"
 import type { IssueImport } from "./context.js"
 import { createIssues, type Placed } from "./create.js"
 import { linkIssues } from "./links.js"

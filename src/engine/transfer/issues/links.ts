@@ -14,6 +14,8 @@ type Link = {
   readonly target: string
   /** Null until the link is made. */
   readonly target_issue_id: string | null
+  /** The target as this file spells it. */
+  readonly named?: string
 }
 
 const keyOf = ({ issue_id, kind, target }: Link) => `${issue_id} ${kind} ${target}`
@@ -47,7 +49,7 @@ const reconcile = Effect.fnUntraced(function* (context: IssueImport, { places }:
     if (links === undefined || !exists) continue
     described.add(issueId)
     for (const { kind, target } of links) {
-      const link = { issue_id: issueId, kind, target: fold(target), target_issue_id: null }
+      const link = { issue_id: issueId, kind, target: fold(target), target_issue_id: null, named: target }
       wanted.set(keyOf(link), link)
     }
   }
@@ -55,7 +57,7 @@ const reconcile = Effect.fnUntraced(function* (context: IssueImport, { places }:
     if (described.has(link.issue_id) && !wanted.has(keyOf(link))) {
       yield* unlink(context, link)
       if (link.target_issue_id !== null) changed.add(link.issue_id)
-    } else if (link.target_issue_id === null) wanted.set(keyOf(link), link)
+    } else if (link.target_issue_id === null) wanted.set(keyOf(link), wanted.get(keyOf(link)) ?? link)
     else wanted.delete(keyOf(link))
   }
   // Links that say more come first, since `relates_to` gives way to them.
@@ -98,7 +100,7 @@ export const linkIssues = Effect.fnUntraced(function* (context: IssueImport, pla
     return relations.push({ id: randomUUID(), ...relation, created_at: tx.now })
   }
 
-  const settled = pending.map((link): Link => {
+  const settled = pending.map(({ named, ...link }) => {
     const sighting = sightings.get(link.issue_id)
     const candidates = plan.bySourceId.get(link.target)?.filter(({ exists }) => exists) ?? []
     // An id of GitHub's means the issue in the same repository.
@@ -106,7 +108,6 @@ export const linkIssues = Effect.fnUntraced(function* (context: IssueImport, pla
       candidates.find(({ origin }) => origin === sighting?.origin) ??
       candidates.find(({ origin }) => context.source !== "github" || !origin || !sighting?.origin)
     if (other === undefined) {
-      const named = sighting?.links?.find(({ target }) => fold(target) === link.target)?.target
       const message = `Its ${link.kind} link waits for ${named}, which is not among the imported issues.`
       if (sighting) remarks.warn(sighting, "unresolved_link", message)
       return link

@@ -1,8 +1,10 @@
 import { fold } from "../../../schemas/chaotic/names.js"
-import { checked, SourceIssue } from "../../../schemas/chaotic/transfer.js"
+import { badFile, checked, SourceIssue } from "../../../schemas/chaotic/transfer.js"
+import { isOverTextLimit, overTextLimit } from "../../../schemas/limits.js"
 import type { Cell } from "../bulk.js"
 import { recordsOf } from "../lines.js"
 import { fingerprint, type Remarks } from "../merge.js"
+import { descriptionOf } from "./context.js"
 
 /** What must be known of every issue in the file before the first is written. */
 export interface Sighting extends Pick<SourceIssue, "row" | "id" | "created_at" | "updated_at" | "links"> {
@@ -31,8 +33,11 @@ export const survey = async (path: string, remarks: Remarks, signal: AbortSignal
   for await (const records of recordsOf(path)) {
     signal.throwIfAborted()
     for (const record of records) {
-      const issue = check(`${record.value.row ?? record.row}`, record.value)
+      const issue = check(typeof record.value.row === "string" ? record.value.row : record.row, record.value)
       const { row, id, origin = "", created_at, updated_at, links } = issue
+      if (issue.extras && isOverTextLimit(descriptionOf(issue) ?? "")) {
+        throw badFile(row, `the description, with the fields that are added to it, ${overTextLimit}.`)
+      }
       const sourceId = id === undefined ? madeUpId(issue.title) : fold(id)
       const title = fingerprint(issue.title)
       const sighting = { index: index++, row, id, sourceId, origin, title, created_at, updated_at, links }

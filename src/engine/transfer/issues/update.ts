@@ -15,6 +15,7 @@ import {
   type Baseline,
   baselineOf,
   commentRow,
+  followedAssignee,
   followedColumns,
   type IssueImport,
   type KeyedComment,
@@ -35,7 +36,7 @@ const mergeColumns = ({ people }: IssueImport, issue: SourceIssue, here: IssueRo
     if (value === undefined) continue
     settle(column, decide(fingerprint(value), fingerprint(here[column]), base.columns[column] ?? null), () => value)
   }
-  const { assignee } = issue
+  const assignee = followedAssignee(issue, base)
   if (assignee !== undefined) {
     const ours = [assignee, base.assignee].find((handle) => handle && people.is(here.assignee_id, handle))
     const verdict = decide(assignee, ours ?? here.assignee_id, base.assignee ?? null)
@@ -46,8 +47,10 @@ const mergeColumns = ({ people }: IssueImport, issue: SourceIssue, here: IssueRo
 
 /** Adds and takes away only what the source has since the last import. */
 const labelChanges = (context: IssueImport, { labels }: SourceIssue, { labels: before = [] }: Baseline) => {
-  const onlyIn = (these: ReadonlyArray<string>, those: ReadonlyArray<string>) =>
-    these.filter((name) => !those.map(fold).includes(fold(name))).map(context.labelId)
+  const onlyIn = (these: ReadonlyArray<string>, those: ReadonlyArray<string>) => {
+    const others = new Set(those.map(fold))
+    return these.filter((name) => !others.has(fold(name))).map(context.labelId)
+  }
   return labels ? { add_labels: onlyIn(labels, before), remove_labels: onlyIn(before, labels) } : {}
 }
 

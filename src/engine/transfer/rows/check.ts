@@ -1,6 +1,6 @@
 import { normalTime } from "../../../schemas/chaotic/fields.js"
 import { badFile } from "../../../schemas/chaotic/transfer.js"
-import { inMegabytes, maxTextBytes } from "../../../schemas/limits.js"
+import { isOverTextLimit, overTextLimit } from "../../../schemas/limits.js"
 import type { Cell, Row } from "../bulk.js"
 import type { Located } from "../lines.js"
 import type { Column, Table } from "./shape.js"
@@ -28,7 +28,7 @@ const readerOf = (table: Table, { name, type, isRequired, fallback }: Column) =>
       throw refuse(`must be a ${type === "real" ? "" : "whole "}number`)
     }
     if (typeof value !== "string" || value.includes("\0")) throw refuse("must be text with no NUL character")
-    if (value.length > maxTextBytes) throw refuse(`is over the ${inMegabytes(maxTextBytes)} limit for text`)
+    if (isOverTextLimit(value)) throw refuse(overTextLimit)
     const text = isTime ? normalTime(value) : value
     if (text === undefined) throw refuse("must be a time such as 2027-03-01T09:00:00Z")
     const fault = check?.(text)

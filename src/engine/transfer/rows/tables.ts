@@ -1,6 +1,7 @@
 import { faultOfConditions } from "../../../schemas/chaotic/conditions.js"
 import * as Enums from "../../../schemas/chaotic/enums.js"
 import { linkKinds } from "../../../schemas/chaotic/transfer.js"
+import { jsonIsTooDeep, tooDeep } from "../../../schemas/limits.js"
 
 // An export follows the store's own schema for columns, keys and references. This is what a schema cannot say.
 
@@ -96,6 +97,7 @@ const oneOf =
 const jsonObject =
   (faultOf: (value: Record<string, unknown>) => string | undefined = () => undefined): Check =>
   (text) => {
+    if (jsonIsTooDeep(text)) return tooDeep
     try {
       return text.trimStart().startsWith("{") ? faultOf(JSON.parse(text)) : "must be a JSON object"
     } catch {

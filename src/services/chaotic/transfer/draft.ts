@@ -15,6 +15,8 @@ export interface Draft extends Pick<Transfer.SourceIssue, "row" | "id" | "origin
   /** Closed without being done: for another reason, or by being put away unfinished. */
   readonly isDropped?: boolean
   readonly isArchived?: boolean
+  /** Until then it is deferred, even if its status is open. */
+  readonly deferredUntil?: string
   readonly priority?: string
   readonly type?: string
   readonly estimate?: string
@@ -72,7 +74,7 @@ export interface ReadingOptions {
 }
 
 /** Puts drafts into our words, and says at the end what it had to assume. */
-export const makeTranslator = (options: ReadingOptions, remarks: Remarks) => {
+export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: string) => {
   const vocabulary = makeVocabulary(options.mappings)
   const dates = makeDates(options.dates)
   // Something that is true of a thousand rows is said once.
@@ -83,18 +85,25 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks) => {
   }
   const unknownStatuses = new Map<string, string>()
 
+  const statusNameOf = ({ row, status = "", deferredUntil }: Draft) => {
+    const name = status.trim()
+    const mayWait = deferredUntil && vocabulary.meaning("status", name) === "todo"
+    return mayWait && dates.read(row, "date of deferral", deferredUntil) > now ? "deferred" : name
+  }
+
+  /** `parked` is for what has no status of ours, and must not be ready. */
   const statusOf = (draft: Draft, labels: Array<string>, extras: Array<readonly [string, unknown]>) => {
-    const name = draft.status?.trim() ?? ""
+    const name = statusNameOf(draft)
     const known = name && vocabulary.meaning("status", name)
     if (known && vocabulary.mapped("status", name)) return known
     const isParked = !known && parkedStatuses.has(wordOf(name))
-    const status = known || (isParked ? "backlog" : draft.likelyStatus)
+    const status = known || (isParked ? "parked" : draft.likelyStatus)
     if (draft.isArchived ? status !== "done" : draft.isDropped && status === "done") return "canceled"
     if (known) return known
     const toChange = `Choose another with --map "${name}=STATUS".`
     if (isParked) {
       labels.push(name.toLowerCase())
-      const message = `The status "${name}" became backlog with a label, and issue ready lists backlog. ${toChange}`
+      const message = `The status "${name}" became backlog with a label. If it had no assignee, it is assigned to "On hold", which keeps it out of issue ready. ${toChange}`
       assume(draft, "parked_status", message)
     } else if (name === "") {
       assume(draft, "no_status", `There is no status, so a new issue is ${status ?? "todo"}.`)
@@ -124,7 +133,7 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks) => {
     const choice = <K extends "priority" | "type">(kind: K, text: string | undefined) => {
       const name = text?.trim()
       const meaning = name ? vocabulary.meaning(kind, name) : undefined
-      if (name && !meaning) setAside(kind, name, `The ${kind} "${name}" is unknown (see --map)`)
+      if (name && !meaning) setAside(kind, name, `The ${kind} "${name.slice(0, 100)}" is unknown (see --map)`)
       return meaning
     }
     const time = (field: string, text: string | undefined) =>
@@ -136,8 +145,9 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks) => {
       setAside("title", fullTitle, `The title has over ${Transfer.maxTitleCharacters} characters`)
       title = `${[...title].slice(0, Transfer.maxTitleCharacters - 1).join("")}…`
     }
-    const points = draft.estimate?.normalize("NFKC").trim() ?? ""
-    const fits = /^\d{1,3}([.,]0{1,2})?$/.test(points) && Number.parseInt(points, 10) <= Transfer.maxEstimate
+    const points = draft.estimate?.trim() ?? ""
+    const digits = points.length <= 6 ? points.normalize("NFKC") : ""
+    const fits = /^\d{1,3}([.,]0{1,2})?$/.test(digits) && Number.parseInt(digits, 10) <= Transfer.maxEstimate
     if (points && !fits)
       setAside("estimate", points, `The estimate is not a whole number up to ${Transfer.maxEstimate}`)
     const labels: Array<string> = []
@@ -145,7 +155,9 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks) => {
       if (label.length <= Transfer.maxLabelCharacters) labels.push(label)
       else setAside("label", label, `A label has over ${Transfer.maxLabelCharacters} characters`)
     }
-    const status = statusOf(draft, labels, extras)
+    const meant = statusOf(draft, labels, extras)
+    const status = meant === "parked" ? "backlog" : meant
+    const assignee = person(draft.assignee) ?? (meant === "parked" ? Transfer.onHold : undefined)
     const priority = choice("priority", draft.priority) ?? "no_priority"
     const issue_type = choice("type", draft.type) ?? "task"
     const completed_at = time("completion date", draft.completed)
@@ -162,8 +174,8 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks) => {
       status,
       priority: ifSaid(draft.priority, priority),
       issue_type: ifSaid(draft.type, issue_type),
-      estimate: ifSaid(draft.estimate, fits ? Number.parseInt(points, 10) : null),
-      assignee: ifSaid(draft.assignee, person(draft.assignee) ?? null),
+      estimate: ifSaid(draft.estimate, fits ? Number.parseInt(digits, 10) : null),
+      assignee: assignee ?? ifSaid(draft.assignee, null),
       creator: person(draft.creator),
       due_date: ifSaid(draft.due, time("due date", draft.due) ?? null),
       created_at: time("creation date", draft.created),

@@ -1,9 +1,11 @@
 import * as fs from "node:fs"
 import { join } from "node:path"
 import { buffer } from "node:stream/consumers"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { forEachPiece, headerOf, reading, textOf } from "../../../engine/transfer/lines.js"
 import { makeRemarks, type Remarks } from "../../../engine/transfer/merge.js"
+import { timestamp } from "../../../schemas/chaotic/fields.js"
 import {
   badFile,
   formatName,
@@ -36,7 +38,7 @@ type Found =
 const unknownFormat = (path: string, hint: string) => badFile(null, `Cannot tell what format ${path} has.`, hint)
 
 const startOf = async (path: string) => {
-  for await (const text of textOf(path)) return text
+  for await (const text of textOf(path)) return text.slice(0, 65_536)
   return ""
 }
 
@@ -131,10 +133,11 @@ export const prepareImport = Effect.fnUntraced(function* (path: string, options:
   const stamp = { format: formatName, version: formatVersion } as const
 
   if ("drafts" in found) {
+    const now = timestamp(yield* Clock.currentTimeMillis)
     let { dates } = options
     while (true) {
       const remarks = makeRemarks()
-      const { vocabulary, translate, finish } = makeTranslator({ ...options, dates }, remarks)
+      const { vocabulary, translate, finish } = makeTranslator({ ...options, dates }, remarks, now)
       const drafts = found.drafts(vocabulary, remarks)
       async function* issues() {
         for await (const piece of drafts) yield piece.flatMap((draft) => translate(draft) ?? [])

@@ -3,7 +3,9 @@ import * as Enums from "../../../schemas/chaotic/enums.js"
 import { fold } from "../../../schemas/chaotic/names.js"
 
 /** Ignores letter case, spaces and punctuation, so that `Due Date` is `due_date`. */
-export const wordOf = (text: string) => fold(text.normalize("NFKC")).replace(/[^\p{L}\p{N}]/gu, "") || text.trim()
+export const wordOf = (text: string) =>
+  // Normalising can take quadratic time, and nothing this long is a word of ours.
+  (text.length <= 500 && fold(text.normalize("NFKC")).replace(/[^\p{L}\p{N}]/gu, "")) || text.trim()
 
 /** Each of our words, with the others' words for it. */
 const glossary = <Ours extends string>(synonyms: Readonly<Record<Ours, string>>): ReadonlyMap<string, Ours> =>

@@ -1,31 +1,11 @@
 import { describe, expect, it } from "vitest"
+import { backlogTask, beads, csv, github, githubUrl, jira, linear, task } from "../../../support/otherTrackers.js"
 import { codes, importing, jsonLines, linksOf } from "../../../support/transfer.js"
 
 describe("beads", () => {
   it("keeps every field, and accounts for every record", async () => {
     const { load, show, titles } = await importing()
-    const report = await load(
-      jsonLines(
-        { _schema: "1" },
-        {
-          ...{ id: "x-a1.2", title: "Child", description: "Text", design: "One\nTwo", status: "closed", priority: 0 },
-          ...{ issue_type: "spike", assignee: "bo", created_by: "Ada", labels: [" ui ", ""], estimated_minutes: 30 },
-          ...{ created_at: "2025-11-05T11:23:05.998311123-08:00", closed_at: "2025-11-06T00:00:00Z" },
-          comments: [{ id: 1, author: "cy", text: "Seen", created_at: "2025-11-05T20:00:00Z" }],
-          dependencies: [
-            { depends_on_id: "x-b", type: "blocks" },
-            { depends_on_id: "x-gone", type: "discovered-from" }
-          ]
-        },
-        { id: "x-a1", title: "Parent", issue_type: "epic" },
-        { id: "x-b", title: "Newer", updated_at: "2025-02-01T00:00:00Z" },
-        { id: "x-b", title: "Older", updated_at: "2025-01-01T00:00:00Z" },
-        { id: "x-gone", title: "Deleted", status: "tombstone" },
-        { id: "x-m", title: "Mail", issue_type: "message" },
-        { id: "x-t", title: " " },
-        { title: "No id", status: "deferred" }
-      )
-    )
+    const report = await load(jsonLines(...beads))
     expect(report).toMatchObject({ format: "beads", created: 4, updated: 0, unchanged: 0 })
     expect(report.skipped.map(({ row, code }) => `${row} ${code}`)).toEqual([
       ...["line 1 header", "line 6 deleted", "line 7 not_work", "line 8 no_title", "line 5 duplicate_id"]
@@ -56,29 +36,9 @@ describe("beads", () => {
 })
 
 describe("GitHub", () => {
-  const url = (number, repository = "o/r") => `https://github.com/${repository}/issues/${number}`
-  const issues = [
-    {
-      ...{ number: 12, title: "Crash", body: "Boom\r\nParent Issue: #7", state: "OPEN", url: url(12) },
-      labels: [{ name: "priority: high" }, { name: "bug" }],
-      assignees: [{ login: "bo" }, { login: "cy" }],
-      milestone: { title: "v1" },
-      comments: [{ author: { login: "di" }, body: "Me too", createdAt: "2026-01-02T00:00:00Z" }],
-      blockedBy: {
-        nodes: [
-          { number: 9, url: url(9) },
-          { number: 7, url: url(7, "other/repo") }
-        ],
-        totalCount: 2
-      }
-    },
-    { number: 9, title: "Dropped", state: "CLOSED", stateReason: "NOT_PLANNED", url: url(9) },
-    { number: 7, title: "Epic", state: "CLOSED", stateReason: "COMPLETED", url: url(7) }
-  ]
-
   it("reads gh's array from stdin, and keeps its numbers", async () => {
     const { json, show } = await importing()
-    const report = await json("import -", { stdin: JSON.stringify(issues) })
+    const report = await json("import -", { stdin: JSON.stringify(github) })
     expect(report).toMatchObject({ format: "github", created: 3, warnings: [{ code: "unresolved_link", id: "#12" }] })
     const crash = await show("#12")
     expect(crash).toMatchObject({
@@ -96,11 +56,11 @@ describe("GitHub", () => {
 
   it("leaves alone what a later file does not have, and keeps two repositories apart", async () => {
     const { load, show } = await importing()
-    await load(JSON.stringify(issues))
+    await load(JSON.stringify(github))
     expect(await load('[{"number":12,"title":"Renamed"}]')).toMatchObject({ created: 0, updated: 1 })
     expect(await show("#12")).toMatchObject({ title: "Renamed", priority: "high", parent_identifier: "APP-7" })
     expect((await show("#12")).description).toContain("Boom")
-    expect(await load(JSON.stringify([{ number: 12, title: "Other", url: url(12, "o/s") }]))).toMatchObject({
+    expect(await load(JSON.stringify([{ number: 12, title: "Other", url: githubUrl(12, "o/s") }]))).toMatchObject({
       created: 1
     })
   })
@@ -127,47 +87,6 @@ describe("GitHub", () => {
     })
   })
 })
-
-const linear = [
-  [
-    "ID",
-    "Team",
-    "Title",
-    "Description",
-    "Status",
-    "Estimate",
-    "Priority",
-    "Labels",
-    "Created",
-    "Started",
-    "Parent issue",
-    "Blocked by"
-  ],
-  [
-    "ENG-2",
-    "Core",
-    "Café",
-    '\'- one, "two"\nthree',
-    "QA",
-    "3",
-    "Urgent",
-    "Bug, UI",
-    "Tue May 14 2024 08:53:33 GMT+0200 (CEST)",
-    "2024-05-15",
-    "ENG-1",
-    "ENG-3"
-  ],
-  ["ENG-1", "Core", "Epic", "", "Todo", "", "No priority", "", "2024-05-01T00:00:00.000Z", "", "", ""],
-  ["ENG-3", "Core", "Blocker", "", "Done", "0.5", "Low", "", "2024-05-02T00:00:00.000Z", "", "", ""]
-]
-
-const csv = (rows, separator = ",") =>
-  rows
-    .map(
-      (cells) =>
-        `${cells.map((cell) => (/[",;\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join(separator)}\n`
-    )
-    .join("")
 
 describe("tables", () => {
   it("reads Linear's", async () => {
@@ -203,75 +122,7 @@ describe("tables", () => {
 
   it("reads Jira's", async () => {
     const { load, show } = await importing()
-    const report = await load(
-      csv([
-        [
-          "Summary",
-          "Issue key",
-          "Issue id",
-          "Issue Type",
-          "Status",
-          "Status Category",
-          "Priority",
-          "Resolution",
-          "Reporter",
-          "Reporter Id"
-        ]
-          .concat([
-            "Created",
-            "Labels",
-            "Labels",
-            "Description",
-            "Custom field (Story Points)",
-            "Inward issue link (Blocks)"
-          ])
-          .concat(["Outward issue link (Blocks)", "Parent", "Comment", "Comment"]),
-        [
-          "Child",
-          "APP-5",
-          "1005",
-          "Story",
-          "Waiting",
-          "To Do",
-          "Highest",
-          "",
-          "Bo B",
-          "acc:1",
-          "22/Sep/25 9:26 PM",
-          "a",
-          "b"
-        ]
-          .concat([
-            "h2. Steps\n# one\n{code:java}\n*x*\n{code}\n*see* [it|https://example.com] [~accountid:acc:1]",
-            "5.0",
-            "APP-3",
-            ""
-          ])
-          .concat(["1003", "23/Sep/25 12:05 AM;acc:1;First; really", ""]),
-        [
-          "Parent",
-          "APP-3",
-          "1003",
-          "Epic",
-          "Done",
-          "Done",
-          "",
-          "Won't Do",
-          "",
-          "",
-          "02/oct/25 2:15 PM",
-          "",
-          "",
-          "",
-          "",
-          "",
-          "APP-5",
-          "",
-          "",
-          ""
-        ]
-      ])
-    )
+    const report = await load(csv(jira))
     expect([report.format, ...codes(report.warnings)]).toEqual(["jira", "unknown_status"])
     const issue = await show("APP-5")
     expect(issue).toMatchObject({
@@ -309,15 +160,7 @@ describe("tables", () => {
 
 it("reads a Backlog.md folder", async () => {
   const { write, json, show } = await importing()
-  const task = (fields, body = "") => `---\n${fields}\n---\n${body}`.replaceAll("\n", "\r\n")
-  write(
-    "backlog/tasks/back-4.10 - Sub.md",
-    task(
-      "id: BACK-4.10\ntitle: >-\n  Folded\n  title\nstatus: in progress\nassignee: @bo\ncreated_date: 2025-06-03 14:20\ndependencies: [task-05]\nmilestone: m-1",
-      "\n## Description\n\n<!-- SECTION:DESCRIPTION:BEGIN -->\nText\n<!-- SECTION:DESCRIPTION:END -->\n\n## Comments\n\n" +
-        "<!-- COMMENTS:BEGIN -->\nauthor: @cy\ncreated: 2025-06-04 10:00\n---\nHello\n---\n<!-- COMMENTS:END -->\n"
-    )
-  )
+  write("backlog/tasks/back-4.10 - Sub.md", backlogTask)
   write("backlog/completed/back-4.md", task("id: BACK-4\ntitle: Top\nstatus: Done"))
   write("backlog/tasks/back-5.md", task("id: BACK-5\ntitle: Current\nstatus: To Do\ncreated_date: '2025-07-01'"))
   write(

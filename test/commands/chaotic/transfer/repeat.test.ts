@@ -1,5 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import Sqlite from "better-sqlite3"
 import { expect, it } from "vitest"
 import { asAgent, atTerminal, initialised, makeWorkspace, signedUp } from "../../../support/chaotic.js"
 import { codes, importing, jsonLines, linksOf } from "../../../support/transfer.js"
@@ -148,4 +149,53 @@ it("moves a whole store, with its keys, through a private file", async () => {
   await used.json("issue create Mine")
   expect((await used.run(["import", file, "--json"])).json.code).toBe("already_exists")
   expect(await used.json("issue list")).toMatchObject([{ title: "Mine" }])
+})
+
+it("keeps what its source holds back out of ready, until it is released here or there", async () => {
+  const { load, json, titles, show } = await importing()
+  const records = [
+    { id: "b-1", title: "Blocked", status: "blocked" },
+    { id: "b-2", title: "Deferred", status: "deferred" },
+    { id: "b-3", title: "Later", status: "open", defer_until: "2999-01-01T00:00:00Z" },
+    { id: "b-4", title: "Due", status: "open", defer_until: "2020-01-01T00:00:00Z" },
+    { id: "b-5", title: "Taken", status: "blocked", assignee: "bo" }
+  ]
+  await load(jsonLines(...records))
+  expect(await titles("issue ready")).toEqual(["Due"])
+  expect(await show("b-3")).toMatchObject({
+    status: "backlog",
+    assignee_name: "On hold",
+    labels: [{ name: "deferred" }]
+  })
+  expect((await show("b-5")).assignee_name).toBe("bo")
+
+  await json("issue assign b-1")
+  const report = await load(jsonLines(...records.with(1, { ...records[1], status: "open" })))
+  expect([report.updated, await titles("issue ready")]).toEqual([1, ["Blocked", "Deferred", "Due"]])
+  expect((await json("issue start b-3")).status).toBe("in_progress")
+})
+
+it("lifts a hold by a table that has no assignees, and puts none on a status that was mapped", async () => {
+  const { load, titles } = await importing()
+  await load("ID,Title,Status\na,One,Draft\nb,Two,Triage\n", "--map", "triage=backlog")
+  expect(await titles("issue ready")).toEqual(["Two"])
+  await load("ID,Title,Status\na,One,Todo\n")
+  expect(await titles("issue ready")).toEqual(["One", "Two"])
+})
+
+it("takes an issue with thousands of comments", async () => {
+  const { load, show } = await importing()
+  await load(jsonLines({ id: "b-1", title: "Talk", comments: Array(2000).fill({ author: "bo", text: "+1" }) }))
+  expect((await show("b-1")).comments).toHaveLength(2000)
+})
+
+it("leaves the search index of a large import merged, and merging as usual", async () => {
+  const { load, titles, store } = await importing()
+  await load(jsonLines(...Array.from({ length: 5000 }, (_, n) => ({ id: `b-${n}`, title: `Number-${n}.` }))))
+  expect(await titles("issue search number-4321.")).toEqual(["Number-4321."])
+  const db = new Sqlite(store)
+  expect(db.prepare("select count(distinct segid) from issue_search_idx").pluck().get()).toBeLessThan(4)
+  const settings = Object.fromEntries(db.prepare("select * from issue_search_config").raw().all())
+  expect(settings).toMatchObject({ automerge: 4, crisismerge: 16 })
+  db.close()
 })

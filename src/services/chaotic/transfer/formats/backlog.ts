@@ -1,10 +1,12 @@
 import { existsSync, readdirSync } from "node:fs"
 import { join } from "node:path"
+import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
-import { parseDocument } from "yaml"
-import { textOf } from "../../../../engine/transfer/lines.js"
+import { recordTooLarge, textOf } from "../../../../engine/transfer/lines.js"
 import type { Remarks } from "../../../../engine/transfer/merge.js"
 import { badFile } from "../../../../schemas/chaotic/transfer.js"
+import { isOverTextLimit, maxImportRecordBytes, overTextLimit } from "../../../../schemas/limits.js"
+import { parseYaml } from "../../../../schemas/yaml.js"
 import { type Draft, listIn, textIn } from "../draft.js"
 
 /** Ids are used again once a task is archived, and a reference means the first of these that has the id. */
@@ -18,35 +20,49 @@ interface Task {
 
 const readTask = async (root: string, file: string): Promise<Task | undefined> => {
   let text = ""
-  for await (const piece of textOf(join(root, file))) text += piece
-  const [, frontMatter, body = ""] = /^\s*---\s*?\n(.*?\n)---[ \t]*(?:\n|$)(.*)/s.exec(text) ?? []
+  for await (const piece of textOf(join(root, file))) {
+    text += piece
+    if (text.length > maxImportRecordBytes) throw recordTooLarge(file)
+  }
+  const [, frontMatter, body = ""] = /^\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|$)(.*)/s.exec(text) ?? []
   if (frontMatter === undefined) return undefined
+  if (isOverTextLimit(frontMatter)) throw badFile(file, `its front matter ${overTextLimit}.`)
   // `assignee: @name` is not YAML, but Backlog.md reads it. The failsafe schema keeps an id such as 4.10 as text.
-  const quoted = frontMatter.replace(/^(?:assignee|reporter):.*(?:\n\s*- .*)*/gm, (field) =>
-    field.replace(/(?<=[ [,])@[^,\]\n"']*(?=[,\]]|$)/gm, (name) => JSON.stringify(name.trim()))
+  const quoted = frontMatter.replace(/^(?:assignee|reporter):.*(?:\n\s*- .*){0,1000}/gm, (field) =>
+    field.replace(/(?<=[ [,])@[^,\]\n"']{0,100}(?=[,\]]|$)/gm, (name) => JSON.stringify(name.trim()))
   )
-  const document = parseDocument(quoted, { schema: "failsafe" })
-  const [error] = document.errors
-  if (error) throw badFile(`${file}, line ${(error.linePos?.[0].line ?? 0) + 1}`, "its front matter is not valid YAML.")
-  const fields: unknown = document.toJS({ maxAliasCount: 0, reviver: (_, value) => (value === "null" ? "" : value) })
+  const fields = Either.getOrThrowWith(
+    // The first line stands for the opening `---`, so that a fault is named by its line in the file.
+    parseYaml(`\n${quoted}`, { schema: "failsafe", reviver: (_, value) => (value === "null" ? "" : value) }),
+    (fault) => badFile(file, `its front matter ${fault}.`)
+  )
   return Predicate.isRecord(fields) ? { file, fields, body } : undefined
 }
 
-const commentsSection = /(?:^## Comments\s*)?<!-- COMMENTS:BEGIN -->(.*?)<!-- COMMENTS:END -->\n*/ms
-const oneComment = /^((?:\w+: .*\n)*)---\n([\s\S]*?)\n---$/gm
+const commentsStart = /(?:^## Comments\s*)?<!-- COMMENTS:BEGIN -->/m
+const commentsEnd = /<!-- COMMENTS:END -->\n*/
+/** Each starts where the last ended, since searching on after one that does not match takes quadratic time. */
+const oneComment = /\s*^((?:\w+: .*\n){0,100})---\n([\s\S]*?)\n---$/gmy
 
-const splitBody = (body: string) => {
-  const [whole = "", section = ""] = commentsSection.exec(body) ?? []
+/** The body without its comments, unless they are not all understood. */
+const splitComments = (body: string) => {
+  const start = commentsStart.exec(body)
+  const rest = start ? body.slice(start.index + start[0].length) : ""
+  const end = commentsEnd.exec(rest)
+  const section = `\n${rest.slice(0, end?.index)}`
+  if (!start || !end || section.replace(oneComment, "").trim() !== "") return { text: body, comments: [] }
   const comments = [...section.matchAll(oneComment)].map(([, head = "", content = ""]) => ({
     author: /^author: (.*)/m.exec(head)?.[1] ?? "",
     created: /^created: (.*)/m.exec(head)?.[1] ?? "",
     content
   }))
-  const isUnderstood = section.replace(oneComment, "").trim() === ""
-  const description = (isUnderstood ? body.replace(whole, "") : body)
-    .replace(/^<!-- [A-Z_:]+:(BEGIN|END) -->(\n|$)/gm, "")
-    .replace(/^\s*## Description\n/, "")
-  return { description, comments: isUnderstood ? comments : [] }
+  return { text: body.slice(0, start.index) + rest.slice(end.index + end[0].length), comments }
+}
+
+const splitBody = (body: string) => {
+  const { text, comments } = splitComments(body)
+  const description = text.replace(/^<!-- [A-Z_:]+:(BEGIN|END) -->(\n|$)/gm, "").replace(/^\s*## Description\n/, "")
+  return { description, comments }
 }
 
 /** A reference may have an older prefix, none, or other zeros: `task-04.1` and `4.1` both mean `BACK-4.1`. */

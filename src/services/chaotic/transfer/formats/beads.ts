@@ -59,6 +59,7 @@ const toDraft = ({ row, value }: Located): Draft => {
     title: textIn(value.title),
     description: textIn(value.description),
     status: textIn(value.status) || "open",
+    deferredUntil: textIn(value.defer_until),
     priority: textIn(value.priority),
     type: textIn(value.issue_type),
     assignee: textIn(value.assignee),
@@ -86,7 +87,9 @@ const partsBeside = async (path: string) => {
     for await (const records of existsSync(file) ? jsonLinesOf(file) : []) {
       for (const { value } of records) {
         const own = parts.get(value.issue_id) ?? {}
-        parts.set(value.issue_id, { ...own, [name]: [...(own[name] ?? []), value.label ?? value] })
+        own[name] ??= []
+        own[name].push(value.label ?? value)
+        parts.set(value.issue_id, own)
       }
     }
   }

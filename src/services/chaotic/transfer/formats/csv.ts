@@ -3,7 +3,7 @@ import { CsvError, parse } from "csv-parse"
 import { parse as parseText } from "csv-parse/sync"
 import { linesOf } from "../../../../engine/transfer/lines.js"
 import { badFile } from "../../../../schemas/chaotic/transfer.js"
-import { maxImportRecordBytes } from "../../../../schemas/limits.js"
+import { inMegabytes, maxImportRecordBytes, maxListItems } from "../../../../schemas/limits.js"
 import { type Vocabulary, wordOf } from "../vocabulary.js"
 
 export interface Layout {
@@ -82,6 +82,8 @@ export async function* tableRowsOf(path: string, { delimiter, line, header, fewe
     record_delimiter: "\n",
     relax_column_count: true,
     trim: true,
+    // Separators do not count towards the size, so past this many cells they are taken for text.
+    ignore_last_delimiters: header.length + maxListItems,
     max_record_size: maxImportRecordBytes,
     // Rows are taken as they are parsed, so that a fault further on is reported at its own line.
     on_record: (cells, info) => keep(cells, info) as unknown as Array<string>
@@ -93,8 +95,8 @@ export async function* tableRowsOf(path: string, { delimiter, line, header, fewe
     }
   } catch (cause) {
     if (!(cause instanceof CsvError)) throw cause
-    const fault =
-      cause.code === "CSV_MAX_RECORD_SIZE" ? "the row does not end." : "a quote is misplaced or never closed."
+    const unended = `the row does not end within the ${inMegabytes(maxImportRecordBytes)} limit.`
+    const fault = cause.code === "CSV_MAX_RECORD_SIZE" ? unended : "a quote is misplaced or never closed."
     throw badFile(`line ${next}`, fault, quoting)
   }
   yield piece

@@ -16,10 +16,11 @@ const nameIn = (value: unknown) =>
 
 const nodesIn = (value: unknown) => recordsIn(Predicate.isRecord(value) && "nodes" in value ? value.nodes : value)
 
-const repositoryIn = (url: unknown) => /([^/]+\/[^/]+)\/issues\/\d+$/.exec(textIn(url))?.[1]
+const repositoryIn = (url: unknown) => /(?<![^/])([^/]+\/[^/]+)\/issues\/\d+$/.exec(textIn(url))?.[1]
 
 /** Before GitHub had links, people wrote them. */
-const linkInProse = /^[ *_>-]{0,8}(parent(?: issue)?|blocked by|depends on)[ *_:]{0,6}(#\d+(?:(?:, ?| and )#\d+)*)/gim
+const linkInProse =
+  /^[ *_>-]{0,8}(parent(?: issue)?|blocked by|depends on)[ *_:]{0,6}(#\d+(?:(?:, ?| and )#\d+){0,1000})/gim
 
 const toDraft = ({ row, value }: Located, vocabulary: Vocabulary): Draft => {
   const fields = new Map(Object.entries(value).map(([name, field]) => [wordOf(name), field]))
@@ -35,10 +36,12 @@ const toDraft = ({ row, value }: Located, vocabulary: Vocabulary): Draft => {
   const links: Array<{ kind: LinkKind; target: string }> = Object.entries(linked).flatMap(([name, kind]) =>
     nodesIn(fields.get(name)).map((node) => ({ kind, target: reference(node) }))
   )
+  let hasParent = links.some(({ kind }) => kind === "parent")
   for (const [, words = "", targets = ""] of said("body")?.matchAll(linkInProse) ?? []) {
     const kind = /^parent/i.test(words) ? "parent" : "blocked_by"
     for (const target of targets.match(/#\d+/g) ?? []) {
-      if (kind !== "parent" || !links.some((link) => link.kind === kind)) links.push({ kind, target })
+      if (kind !== "parent" || !hasParent) links.push({ kind, target })
+      hasParent ||= kind === "parent"
     }
   }
 
@@ -47,7 +50,7 @@ const toDraft = ({ row, value }: Located, vocabulary: Vocabulary): Draft => {
   const inLabels = (kind: "priority" | "type") =>
     labels &&
     (labels
-      .map((label) => label.replace(/^(priority|prio|type|kind)\W+|\W+priority$/i, ""))
+      .map((label) => label.replace(/^(priority|prio|type|kind)\W+|(?<!\W)\W+priority$/i, ""))
       .find((word) => !/^\d+$/.test(word) && vocabulary.meaning(kind, word)) ??
       "")
   const [assignee = "", ...others] = listIn(fields.get("assignees") ?? fields.get("assignee")).map(nameIn)

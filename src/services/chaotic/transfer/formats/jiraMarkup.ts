@@ -1,7 +1,9 @@
-const verbatim = /\{(code|noformat)(?::([^}]{0,200}))?\}([\s\S]*?)(?:\{\1\}|$)|\{\{([^\n]{1,500}?)\}\}/g
+const verbatim = /\{(code|noformat)(?::([^{}]{0,200}))?\}([\s\S]*?)(?:\{\1\}|$)|\{\{((?:(?!\{\{)[^\n]){1,500}?)\}\}/g
 
-const fence = (settings: string, code: string) =>
-  `\n\`\`\`${/^\w+(?=\||$)/.exec(settings)?.[0] ?? ""}\n${code.replace(/^\n|\n$/g, "")}\n\`\`\`\n`
+const fence = (settings: string, code: string) => {
+  const ticks = `${(code.match(/`{3,}/g) ?? []).reduce((longest, run) => (run.length > longest.length ? run : longest), "``")}\``
+  return `\n${ticks}${/^\w+(?=\||$)/.exec(settings)?.[0] ?? ""}\n${code.replace(/^\n|\n$/g, "")}\n${ticks}\n`
+}
 
 const prose = (text: string, nameOf: (accountId: string) => string) =>
   text
@@ -16,7 +18,7 @@ const prose = (text: string, nameOf: (accountId: string) => string) =>
       (head) => `${head.replaceAll("||", "|")}\n${"|---".repeat(head.split("||").length - 2)}|`
     )
     .replace(/(?<=^|[\s(|])\*(?=\S)([^*\n]{1,500})(?<=\S)\*(?=$|[\s.,:;!?)|])/gm, "**$1**")
-    .replace(/\[~(?:accountid:)?([^\]\s]{1,200})\]/g, (_, account: string) => `@${nameOf(account)}`)
+    .replace(/\[~(?:accountid:)?([^[\]\s]{1,200})\]/g, (_, account: string) => `@${nameOf(account)}`)
     .replace(/\[([^[\]|\n]{1,500})\|([a-z]+:[^\]|\s]{1,2000})(?:\|smart-\w+)?\]/g, "[$1]($2)")
 
 /** Jira's wiki markup as Markdown. What has no plain counterpart is left as it is. */

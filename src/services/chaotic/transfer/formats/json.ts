@@ -1,7 +1,14 @@
-import { JSONParser } from "@streamparser/json"
-import { asObject, jsonLinesOf, type Located, recordTooLarge, textOf } from "../../../../engine/transfer/lines.js"
+import { JSONParser, TokenType } from "@streamparser/json"
+import {
+  asObject,
+  jsonLinesOf,
+  type Located,
+  recordTooDeep,
+  recordTooLarge,
+  textOf
+} from "../../../../engine/transfer/lines.js"
 import { badFile } from "../../../../schemas/chaotic/transfer.js"
-import { maxImportRecordBytes } from "../../../../schemas/limits.js"
+import { maxImportRecordBytes, maxNesting } from "../../../../schemas/limits.js"
 
 /** Where the records are in a file that starts like this; none if there is one on each line. */
 const pathsIn = (start: string) => {
@@ -16,6 +23,12 @@ async function* documentsOf(path: string, paths: Array<string>) {
   const found: Array<Located> = []
   let count = 0
   let unfinished = 0
+  let depth = 0
+  parser.onToken = ({ token }) => {
+    if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--
+    if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) depth++
+    if (depth > maxNesting) throw recordTooDeep(`record ${count + 1}`)
+  }
   parser.onValue = ({ value }) => {
     unfinished = 0
     found.push(asObject(`record ${++count}`, value))
