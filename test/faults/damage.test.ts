@@ -1,6 +1,7 @@
 import { once } from "node:events"
 import { readFileSync, writeFileSync } from "node:fs"
 import { connect, createServer } from "node:net"
+import { join } from "node:path"
 import { it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/TestClock"
@@ -52,7 +53,31 @@ test("a reply that is cut off is asked for again, and the write is made once", a
   expect((await json("issue show APP-1")).comments).toHaveLength(1)
 })
 
-it.scoped("a clock that jumps back loses no event and revives no lease", () =>
+test("a waiter whose clock jumps still gets its events, and still ends on time", async () => {
+  const { start, json, root } = await initialised()
+  const [preload, offset] = [join(root, "clock.cjs"), join(root, "offset")]
+  const jumpTo = (hours: number) => writeFileSync(offset, `${hours * 3_600_000}`)
+  jumpTo(0)
+  const readOffset = `Number(require("fs").readFileSync(${JSON.stringify(offset)}))`
+  writeFileSync(preload, `const { now } = Date; Date.now = () => now() + ${readOffset}`)
+  const waiting = async (words: string) => {
+    const waiter = start(words, { env: { CHAOTIC_AGENT: "waiter", NODE_OPTIONS: `--require ${preload}` } })
+    await waiter.shows("stderr", /./)
+    return waiter
+  }
+
+  const follower = await waiting("await issues --follow --json")
+  for (const hours of [1000, -1000]) {
+    jumpTo(hours)
+    await json(`issue create At${hours}`)
+    await follower.shows("stdout", new RegExp(`At${hours}`))
+  }
+  const timed = await waiting("await issues --timeout 1")
+  jumpTo(-2000)
+  expect((await timed.done).code).toBe(124)
+})
+
+it.scoped("a clock that jumps forwards and back loses no event and revives no lease", () =>
   Effect.gen(function* () {
     yield* TestClock.setTime(Date.UTC(2027, 0, 2))
     const { owner, issue, agent } = yield* makeWorld("embedded")

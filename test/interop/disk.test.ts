@@ -1,8 +1,9 @@
 import { execFileSync, spawnSync } from "node:child_process"
-import { mkdirSync, rmSync, writeFileSync } from "node:fs"
+import { mkdirSync, readdirSync, rmSync, statfsSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, onTestFinished, test } from "vitest"
 import { makeWorkspace } from "../support/chaotic.js"
+import { jsonLines } from "../support/transfer.js"
 
 const canMount = process.platform === "linux" && process.getuid() === 0
 
@@ -14,7 +15,8 @@ test.skipIf(!canMount)(
     mkdirSync(disk)
     execFileSync("mount", ["-t", "tmpfs", "-o", "size=4m", "tmpfs", disk])
     onTestFinished(() => void spawnSync("umount", [disk]))
-    const json = async (words: string, stdin?: string) => (await start(`${words} --json`, { stdin }).done).json
+    const json = async (words: string, stdin?: string, env = {}) =>
+      (await start(`${words} --json`, { stdin, env }).done).json
     await json(`init --store ${disk}/store.db`)
     await json("issue create Kept")
 
@@ -23,6 +25,16 @@ test.skipIf(!canMount)(
     expect(() => writeFileSync(join(disk, "filler"), Buffer.alloc(5e6))).toThrow("ENOSPC")
     expect(await json("issue create Small")).toMatchObject(full)
     rmSync(join(disk, "filler"))
+
+    // With room left for a small write, but not for a copy of the store or of a large import.
+    const large = jsonLines({ title: "Imported", description: "word ".repeat(900_000) })
+    expect(await json("import -", large)).toMatchObject(full)
+    const noRoom = { error: expect.stringMatching(/no space|full/), hint: expect.stringContaining("space") }
+    expect(await json("import -", large, { TMPDIR: disk })).toMatchObject(noRoom)
+    writeFileSync(join(disk, "filler"), Buffer.alloc(statfsSync(disk).bavail * statfsSync(disk).bsize - 200_000))
+    expect(await json("backup")).toMatchObject(noRoom)
+    rmSync(join(disk, "filler"))
+    expect(readdirSync(disk).filter((name) => !/^store\.db(-\w+)?$/.test(name))).toEqual([])
 
     execFileSync("mount", ["-o", "remount,ro", disk])
     expect(await json("issue create Refused")).toMatchObject({

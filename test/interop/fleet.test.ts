@@ -122,6 +122,16 @@ describe.skipIf(!postgresUrl)("several servers on one PostgreSQL (WORKGATE_TEST_
     expect([code, (stdout + stderr).includes(`${address.password}@`)]).toEqual([0, false])
   })
 
+  test("a database that has turned read-only is named as such", async () => {
+    const location = await forTheTest(freshDatabase)
+    await forTheTest(openStore(location, { create: true }))
+    const address = new URL(Redacted.value(location.databaseUrl))
+    address.searchParams.set("options", "-c default_transaction_read_only=on")
+    const store = await forTheTest(openStore({ databaseUrl: Redacted.make(address.href) }, { create: false }))
+    const { message, hint } = await forTheTest(Effect.flip(store.write(store.driver.sql`delete from settings`)))
+    expect([message, hint]).toEqual([expect.stringContaining("read-only"), expect.stringContaining("primary")])
+  })
+
   test("another process's commits are still announced after the listening connection drops", async () => {
     const location = await forTheTest(freshDatabase)
     const [listening, writing] = [

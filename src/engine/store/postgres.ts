@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Schedule from "effect/Schedule"
 import { Client } from "pg"
-import { Unavailable } from "../../schemas/chaotic/errors.js"
+import { mayHaveLanded, Unavailable } from "../../schemas/chaotic/errors.js"
 import { causeOf, type Driver } from "./Driver.js"
 import { makeTurns } from "./turns.js"
 
@@ -17,6 +17,16 @@ const connectTimeoutMillis = 5000
 // Rows must look as they do from SQLite, and the tables hold only text and numbers.
 const numericTypeIds = new Set([20, 21, 23, 700, 701, 1700])
 const types = { getTypeParser: (id: number) => (numericTypeIds.has(id) ? Number : String) }
+
+const checkIt = "Check that the database is running and that its URL is right."
+
+/** By SQLSTATE. With any other failure the connection may have been lost just after a commit. */
+const hints: ReadonlyArray<readonly [RegExp, string]> = [
+  [/^53100/, "Free some space on the database's disk, then try again."],
+  [/^(25006|42501)/, "The URL must name a primary server, and a user who may write there."],
+  [/^XX00[12]/, "The database is damaged. Restore a backup."],
+  [/^(ECONNREFUSED|ENOTFOUND|28|3D000|57P03)/, checkIt]
+]
 
 /** Listens until the connection is lost. `PgClient.listen` never notices that, and stays silent for ever after. */
 const listenUntilLost = Effect.fnUntraced(function* (url: Redacted.Redacted, onChange: () => void) {
@@ -53,7 +63,7 @@ export const postgresDriver = Effect.fnUntraced(function* (url: Redacted.Redacte
     new Unavailable({
       code: "store_error",
       message: `Cannot use ${location}: ${causeOf(error).message || causeOf(error).code}.`,
-      hint: "Check that the database is running and that its URL is right.",
+      hint: hints.find(([codes]) => codes.test(causeOf(error).code ?? ""))?.[1] ?? `${checkIt} ${mayHaveLanded}`,
       transient: true
     })
 

@@ -108,3 +108,6 @@ export const requestTooLarge = () =>
     message: `The request is over the ${inMegabytes(maxRequestBytes)} limit.`,
     hint: "Send less at once."
   })
+
+/** The next step when the answer was lost, and perhaps only that. */
+export const mayHaveLanded = "If this was a change, check whether it was made before you repeat it."

@@ -5,7 +5,7 @@ import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Redacted from "effect/Redacted"
-import { Invalid, requestTooLarge, Unavailable } from "../../schemas/chaotic/errors.js"
+import { Invalid, mayHaveLanded, requestTooLarge, Unavailable } from "../../schemas/chaotic/errors.js"
 import { serverHeader, shownUrl } from "../../schemas/chaotic/wire.js"
 import { inMegabytes, maxReplyBytes, maxRequestBytes } from "../../schemas/limits.js"
 import { textWithin } from "../Http.js"
@@ -30,7 +30,6 @@ export interface Answer {
 
 const patienceMillis = 10_000
 const neverConnected = new Set(["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "ENETUNREACH"])
-const mayHaveLanded = "If this was a change, check whether it was made before you repeat it."
 const slowestUploadBytesPerMilli = 100
 
 export const badReply = (url: string, detail: string) =>
