@@ -116,6 +116,16 @@ describe.each(stores)("export and import (%s)", (backing) => {
     })
   )
 
+  it.scoped("an issue whose sprint the file lacks is in none", () =>
+    Effect.gen(function* () {
+      const text = yield* exported(yield* busyWorld("embedded"))
+      const target = yield* makeWorld(backing)
+      const { warnings } = yield* imported(target, text.replace(/^\{"table":"sprints".*\n/gm, ""))
+      expect(warnings).toMatchObject([{ id: "APP-1", code: "dangling" }])
+      expect(yield* target.owner.call("issues.show", { issue: "APP-1" })).toMatchObject({ sprint_id: null })
+    })
+  )
+
   it.scoped("a damaged export is refused whole", () =>
     Effect.gen(function* () {
       const text = yield* exported(yield* busyWorld("embedded"))

@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect"
 import type { SourceIssue } from "../../../schemas/chaotic/transfer.js"
 import { insertAll, type Row } from "../bulk.js"
-import { baselineOf, commentRow, descriptionOf, type IssueImport, keyedComments } from "./context.js"
+import { baselineOf, descriptionOf, keyedComments } from "./baseline.js"
+import { commentRow, type IssueImport } from "./context.js"
 import type { Place } from "./plan.js"
 
 export interface Placed {

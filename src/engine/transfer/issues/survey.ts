@@ -4,7 +4,7 @@ import { isOverTextLimit, overTextLimit } from "../../../schemas/limits.js"
 import type { Cell } from "../bulk.js"
 import { recordsOf } from "../lines.js"
 import { fingerprint, type Remarks } from "../merge.js"
-import { descriptionOf } from "./context.js"
+import { descriptionOf } from "./baseline.js"
 
 /** What must be known of every issue in the file before the first is written. */
 export interface Sighting extends Pick<SourceIssue, "row" | "id" | "created_at" | "updated_at" | "links"> {

@@ -14,13 +14,12 @@ import { decide, fingerprint } from "../merge.js"
 import {
   type Baseline,
   baselineOf,
-  commentRow,
   followedAssignee,
   followedColumns,
-  type IssueImport,
   type KeyedComment,
   keyedComments
-} from "./context.js"
+} from "./baseline.js"
+import { commentRow, type IssueImport } from "./context.js"
 import type { Placed } from "./create.js"
 
 const mergeColumns = ({ people }: IssueImport, issue: SourceIssue, here: IssueRow, base: Baseline) => {

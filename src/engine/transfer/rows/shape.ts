@@ -11,7 +11,8 @@ import {
   type TableRule,
   tableRules,
   tablesLeftOut,
-  travellingSettings
+  travellingSettings,
+  undeclaredKeys
 } from "./tables.js"
 
 export interface Column {
@@ -63,12 +64,12 @@ const describe = ({ sql, dialect }: Db) =>
         where t.relkind = 'r' and t.relnamespace = (select oid from pg_namespace where nspname = current_schema())
           and a.attnum > 0 and not a.attisdropped and a.attgenerated = '' order by a.attnum`
 
-const toColumn = ({ name, type, required, fallback, target, cascades }: Described): Column => ({
+const toColumn = ({ table_name, name, type, required, fallback, target, cascades }: Described): Column => ({
   name,
   type: /text/i.test(type) ? "text" : /int/i.test(type) ? "integer" : "real",
   isRequired: required === 1,
   fallback: fallback === null ? null : (/^'(.*)'/.exec(fallback)?.[1] ?? Number(fallback)),
-  references: target,
+  references: target ?? undeclaredKeys[`${table_name}.${name}`] ?? null,
   cascades: cascades === 1
 })
 

@@ -1,7 +1,9 @@
+import * as Schema from "effect/Schema"
 import { faultOfConditions } from "../../../schemas/chaotic/conditions.js"
 import * as Enums from "../../../schemas/chaotic/enums.js"
 import { linkKinds } from "../../../schemas/chaotic/transfer.js"
 import { jsonIsTooDeep, tooDeep } from "../../../schemas/limits.js"
+import { Baseline } from "../issues/baseline.js"
 
 // An export follows the store's own schema for columns, keys and references. This is what a schema cannot say.
 
@@ -69,6 +71,9 @@ export const tablesLeftOut: ReadonlyArray<readonly [RegExp, string]> = [
 /** The only settings that leave a store, or are taken from a file. The secret that signs logins is not one. */
 export const travellingSettings = ["owner_id"]
 
+/** References that must hold, but have no foreign key because their table was made first. */
+export const undeclaredKeys: Readonly<Record<string, string>> = { "issues.sprint_id": "sprints" }
+
 /** References that have no foreign key, because the row outlives what it names or comes before it. */
 export const looseReferences: Readonly<Record<string, string>> = {
   user_id: "users",
@@ -121,6 +126,8 @@ export const columnChecks: Readonly<Record<string, Check>> = {
   "issues.issue_type": oneOf(Enums.issueTypes),
   "relations.relation_type": oneOf(Enums.relationTypes),
   "intents.intent_type": oneOf(["claim", "close"]),
-  "imported_issues.baseline": jsonObject(),
+  "imported_issues.baseline": jsonObject((value) =>
+    Schema.is(Baseline)(value) ? undefined : "is not as an import left it"
+  ),
   "imported_links.kind": oneOf(linkKinds)
 }
