@@ -72,9 +72,13 @@ test("a waiter whose clock jumps still gets its events, and still ends on time",
     await json(`issue create At${hours}`)
     await follower.shows("stdout", new RegExp(`At${hours}`))
   }
-  const timed = await waiting("await issues --timeout 1")
+  const timed = await waiting("await issues --type created --timeout 1")
   jumpTo(-2000)
-  expect((await timed.done).code).toBe(124)
+  await json("issue start APP-1")
+  await json("issue start APP-2")
+  const idle = await waiting("issue next --wait --timeout 1")
+  jumpTo(-3000)
+  expect([(await timed.done).code, (await idle.done).code]).toEqual([124, 124])
 })
 
 it.scoped("a clock that jumps forwards and back loses no event and revives no lease", () =>

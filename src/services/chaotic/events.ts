@@ -34,6 +34,15 @@ export const outlastingOutages = <A, R, R2 = never>(
     )
   )
 
+/** Gives the way to ask how long remains until a deadline. Setting the clock back does not put it off. */
+export const countdownTo = Effect.fnUntraced(function* (deadline = Infinity) {
+  const byTheClock = Effect.map(Clock.currentTimeMillis, (now) => deadline - now)
+  const [allowed, start] = [yield* byTheClock, yield* Clock.currentTimeNanos]
+  return Effect.zipWith(byTheClock, Clock.currentTimeNanos, (left, now) =>
+    Math.min(left, Math.ceil(allowed - Number(now - start) / 1e6))
+  )
+})
+
 export interface Position {
   readonly scope: EventScope
   readonly filter?: EventFilter
@@ -45,12 +54,17 @@ export interface Position {
  * the stream ends after one last look that is taken when the deadline has come, so nothing before it is missed.
  */
 export const eventsAfter = <R = never>(
-  { scope, filter, cursor }: Position,
+  position: Position,
   options: Patience<R> & { readonly deadline?: number } = {}
 ) =>
+  Stream.unwrap(
+    Effect.map(countdownTo(options.deadline), (timeLeft) => batchesAfter(position, timeLeft, options))
+  ).pipe(Stream.flattenIterables)
+
+const batchesAfter = <R>({ scope, filter, cursor }: Position, timeLeft: Effect.Effect<number>, options: Patience<R>) =>
   Stream.paginateEffect(cursor, (cursor) =>
     Effect.gen(function* () {
-      const left = (options.deadline ?? Infinity) - (yield* Clock.currentTimeMillis)
+      const left = yield* timeLeft
       if (left <= 0) {
         const last = yield* call("events.next", { scope, filter, cursor, wait_ms: 0 }).pipe(
           Effect.catchIf(isTransient, () => Effect.succeed({ events: [], cursor, more: false }))
@@ -69,7 +83,7 @@ export const eventsAfter = <R = never>(
       )
       return [next.events, Option.some(next.cursor)] as const
     })
-  ).pipe(Stream.flattenIterables)
+  )
 
 /** The events of an issue, a project or a team from now on, or from just after `since`. */
 export const events = (target: EventTarget) =>

@@ -1,9 +1,8 @@
-import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { InputOf } from "../../schemas/chaotic/contract.js"
 import type { TrackerError } from "../../schemas/chaotic/errors.js"
 import { maxWaitMillis } from "../../schemas/chaotic/events.js"
-import { isTransient, outlastingOutages, type Patience } from "./events.js"
+import { countdownTo, isTransient, outlastingOutages, type Patience } from "./events.js"
 import { call } from "./Tracker.js"
 
 export type Wanted = InputOf<"work.next">
@@ -31,14 +30,15 @@ export interface NextOptions<R> extends Patience<R> {
  * short, which would leave an issue held by a caller who does not know of it.
  */
 export const waitForNext = Effect.fnUntraced(function* <R = never>(wanted: Wanted, options: NextOptions<R> = {}) {
-  const { deadline = Infinity, onWait } = options
+  const { onWait } = options
+  const timeLeft = yield* countdownTo(options.deadline)
   let told: string | undefined
   while (true) {
     const outcome = yield* Effect.either(call("work.next", wanted))
     if (outcome._tag === "Right" && outcome.right) return outcome.right
     const refusal = outcome._tag === "Left" ? outcome.left : undefined
     if (refusal && !isBarred(refusal) && !isTransient(refusal)) return yield* refusal
-    const left = deadline - (yield* Clock.currentTimeMillis)
+    const left = yield* timeLeft
     if (left <= 0) return null
     const reason = refusal?.code ?? "nothing ready"
     if (onWait && reason !== told) yield* onWait(refusal)
