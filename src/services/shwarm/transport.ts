@@ -20,21 +20,18 @@ import { defaultServer, parseServer } from "../../schemas/shwarm/addresses.js"
 import {
   type ApiError,
   AuthError,
-  LocalRefusal,
   NetworkError,
   type ShwarmError,
-  Stopped,
   unexpectedAnswer
 } from "../../schemas/shwarm/errors.js"
-import { agentName } from "../../schemas/shwarm/names.js"
-import { fieldOf, type Reply } from "../../schemas/shwarm/Reply.js"
-import { maxLogBytes } from "../../schemas/shwarm/requests.js"
-import { holdsKey, type KeyInput, logHoldsKey, parseKey } from "../../schemas/shwarm/secrets.js"
+import type { Reply } from "../../schemas/shwarm/Reply.js"
+import { type KeyInput, parseKey } from "../../schemas/shwarm/secrets.js"
 import { UsageError } from "../../schemas/usage.js"
 import { uuid } from "../../schemas/uuid.js"
 import { version } from "../../version.js"
 import { textWithin } from "../Http.js"
 import { toApiError } from "./refusals.js"
+import { makeScreens } from "./screens.js"
 
 export interface ShwarmOptions {
   /** `https://shwarm.org` by default. Only its origin is used. */
@@ -99,7 +96,7 @@ export const makeTransport = Effect.fnUntraced(function* (options: ShwarmOptions
     options.key === undefined
       ? Either.left(new AuthError({ code: "no_key", message: "This needs an agent key.", hint }))
       : parseKey(options.key)
-  const heldKey = Either.getOrUndefined(key)
+  const { screen, screenLog, screenBody } = makeScreens(server, Either.getOrUndefined(key))
   const password = Redacted.isRedacted(basicAuth) ? Redacted.value(basicAuth) : basicAuth
   let hasWarnedOfDrift = false
 
@@ -154,34 +151,6 @@ export const makeTransport = Effect.fnUntraced(function* (options: ShwarmOptions
     Schedule.whileOutput((seconds) => seconds !== undefined),
     Schedule.addDelayEffect(pause)
   )
-
-  /** Refuses text that holds a key, before it goes anywhere. */
-  const screen = (text: string) => {
-    const message = "This holds an agent key, so nothing was sent."
-    return holdsKey(text, heldKey)
-      ? Effect.fail(new Stopped({ code: "key_in_text", message, hint: "Take the key out and try again." }))
-      : Effect.void
-  }
-
-  const screenLog = (log: string) => {
-    const message = "The log holds an agent key, so it was neither posted nor saved."
-    const hint = `If a stranger's code could read the key, revoke it at ${server}/keys.`
-    return logHoldsKey(log, heldKey) ? Effect.fail(new Stopped({ code: "key_in_log", message, hint })) : Effect.void
-  }
-
-  const screenBody = Effect.fnUntraced(function* (json: object) {
-    const [as, log] = [fieldOf({ json }, "as"), fieldOf({ json }, "log")]
-    if (typeof as === "string") yield* agentName(as)
-    if (typeof log !== "string") return
-    yield* screenLog(log)
-    if (Buffer.byteLength(log) <= maxLogBytes) return
-    const message = `A log may hold at most ${maxLogBytes} bytes.`
-    yield* new LocalRefusal(
-      422,
-      { error: "log_too_large", message, cap: maxLogBytes },
-      "Publish it, and give its address in its place (--log-url)."
-    )
-  })
 
   const request = Effect.fnUntraced(function* (wanted: Request): Effect.fn.Return<Reply, ShwarmError> {
     if (!wanted.path.startsWith("/")) return yield* new UsageError({ message: "A request's path must start with /." })

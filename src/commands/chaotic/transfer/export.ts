@@ -4,7 +4,7 @@ import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import { UsageError } from "../../../schemas/usage.js"
 import { uuid } from "../../../schemas/uuid.js"
-import { makeDraft } from "../../../services/chaotic/transfer/spool.js"
+import { makePendingFile } from "../../../services/chaotic/transfer/spool.js"
 import { harmless } from "../../../services/draw.js"
 import { Host } from "../../../services/Host.js"
 import { Output } from "../../../services/Output.js"
@@ -63,7 +63,7 @@ export const exportCommand = streamingCommand({
       }
       const path = yield* replaceable(file)
       const mode = all ? 0o600 : existsSync(path) ? statSync(path).mode & 0o777 : 0o666
-      const draft = yield* makeDraft(`${path}.${uuid()}.tmp`, mode, path)
+      const draft = yield* makePendingFile(`${path}.${uuid()}.tmp`, mode, path)
       yield* Effect.zipRight(transfer.exportTo({ what, project }, draft.write), draft.keep)
       const output = yield* Output
       yield* output.isJson

@@ -16,7 +16,7 @@ export const tooLarge = () =>
   })
 
 /** A new file that is removed with the scope, unless it has been moved by then. `name` is for messages. */
-export const makeDraft = Effect.fnUntraced(function* (path: string, mode: number, name = path) {
+export const makePendingFile = Effect.fnUntraced(function* (path: string, mode: number, name = path) {
   const descriptor = yield* Effect.acquireRelease(
     attempt("write", name, () => fs.openSync(path, "wx", mode)),
     (descriptor) =>
@@ -37,7 +37,7 @@ export const makeDraft = Effect.fnUntraced(function* (path: string, mode: number
 })
 
 /** A private temporary file. It stands between a transaction and whatever may be slow, such as a pipe or a client. */
-export const makeSpool = Effect.suspend(() => makeDraft(join(tmpdir(), `workgate-${uuid()}.jsonl`), 0o600))
+export const makeSpool = Effect.suspend(() => makePendingFile(join(tmpdir(), `workgate-${uuid()}.jsonl`), 0o600))
 
 /** Saves an import that can be read only once, and succeeds with where. */
 export const spoolStream = Effect.fnUntraced(function* <E>(bytes: Stream.Stream<Uint8Array, E>) {

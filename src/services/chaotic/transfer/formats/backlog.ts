@@ -7,7 +7,7 @@ import type { Remarks } from "../../../../engine/transfer/merge.js"
 import { badFile } from "../../../../schemas/chaotic/transfer.js"
 import { isOverTextLimit, maxImportRecordBytes, overTextLimit } from "../../../../schemas/limits.js"
 import { parseYaml } from "../../../../schemas/yaml.js"
-import { type Draft, listIn, textIn } from "../draft.js"
+import { type Draft, listIn, parentInId, textIn } from "../draft.js"
 
 /** Ids are used again once a task is archived, and a reference means the first of these that has the id. */
 const taskFolders = ["tasks", "completed", "drafts", "archive/tasks", "archive/drafts"]
@@ -77,7 +77,7 @@ const placed = new Set(
 const toDraft = ({ file, fields, body }: Task, idOf: (reference: string) => string, origin: string): Draft => {
   const id = textIn(fields.id)
   const [assignee = "", ...others] = listIn(fields.assignee).map(textIn)
-  const parent = textIn(fields.parent_task_id) || (/^(.+)\.\d+$/.exec(id)?.[1] ?? "")
+  const parent = textIn(fields.parent_task_id) || parentInId(id)
   return {
     row: file,
     id,

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path"
 import { jsonLinesOf, type Located } from "../../../../engine/transfer/lines.js"
 import type { Remarks } from "../../../../engine/transfer/merge.js"
 import type { LinkKind } from "../../../../schemas/chaotic/transfer.js"
-import { type Draft, listIn, recordsIn, textIn } from "../draft.js"
+import { type Draft, listIn, parentInId, recordsIn, textIn } from "../draft.js"
 
 const notWork = new Set(["message", "molecule", "gate", "agent", "role", "rig", "event", "convoy", "merge-request"])
 
@@ -50,7 +50,7 @@ const toDraft = ({ row, value }: Located): Draft => {
       extras.push([kind ? "other parent" : type, target])
     }
   }
-  links.push({ kind: "parent", target: parent || (/^(.+)\.\d+$/.exec(id)?.[1] ?? "") })
+  links.push({ kind: "parent", target: parent || parentInId(id) })
   const comments = recordsIn(value.comments)
   if (comments.length === 0) extras.push(["comments that the export left out", value.comment_count])
   return {
