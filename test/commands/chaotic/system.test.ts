@@ -26,7 +26,9 @@ const machine = (platform = "linux") => {
     tool(name, `exec ${process.execPath} ${standIn} ${name} "$@"`)
   tool("tail", 'exec /usr/bin/tail "$@"')
   const shim = join(bin, "platform.cjs")
-  fs.writeFileSync(shim, `Object.defineProperty(process, "platform", { value: "${platform}" })`)
+  // SQLite picks its prebuilt module by the platform, so it must see the real one.
+  const seen = `new Error().stack.includes("better-sqlite3") ? "linux" : "${platform}"`
+  fs.writeFileSync(shim, `Object.defineProperty(process, "platform", { get: () => ${seen} })`)
 
   const read = (path) => fs.readFileSync(join(home, path), "utf8")
   const run = (words: string, env = {}) => {
