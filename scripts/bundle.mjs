@@ -61,6 +61,13 @@ const plugins = [
         return { get: (sql) => prepared.get(sql) ?? prepare(sql) }
       })`
   }),
+  // SqlError takes one helper from a module that also builds two schema classes.
+  replace("error-without-schemas", {
+    imports: /^@effect\/platform\/Error$/,
+    from: /@effect.sql.dist.esm.SqlError\.js$/,
+    contents: `import * as Data from "effect/Data"
+      export const TypeIdError = (typeId, tag) => class extends Data.TaggedError(tag) { [typeId] = typeId }`
+  }),
   // Every @effect/cli option imports the wizard's prompts and three config-file parsers, which no command of ours reaches.
   replace("no-wizard", {
     imports: /^\.\/(prompt(\/\w+)?|files)\.js$/,
