@@ -13,6 +13,10 @@ export interface Condition {
   readonly from?: Fragment
 }
 
+/** The issues whose `seq` is in a JSON array. A cross join keeps SQLite to the order in which the tables are written. */
+export const issuesNumbered = (sql: Db["sql"], seqs: string) =>
+  sql`json_each(${seqs}) lead cross join issues i on i.seq = lead.value`
+
 /**
  * Where a query for so many issues should start, if not at `issues i`. SQLite has no statistics, so it reads a whole
  * project in order until enough issues pass. For M of N issues that takes about `enough × N / M` rows, and starting
@@ -33,8 +37,7 @@ const narrowestLead = Effect.fnUntraced(function* (
       select count(*) as count, json_group_array(seq) as seqs from (${candidates} limit ${fewest})`)
     if (found.count < fewest) [fewest, seqs] = [found.count, found.seqs]
   }
-  // A cross join keeps SQLite to the order in which the tables are written.
-  return seqs === undefined ? undefined : sql`json_each(${seqs}) lead cross join issues i on i.seq = lead.value`
+  return seqs === undefined ? undefined : issuesNumbered(sql, seqs)
 })
 
 /** The query for the issues that meet every condition, planned for a caller who takes the first `enough`. */

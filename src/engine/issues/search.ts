@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { fold } from "../../schemas/chaotic/names.js"
 import type { Db } from "../Tx.js"
 import type { IssueRow } from "./lookup.js"
-import type { Condition } from "./plan.js"
+import { type Condition, issuesNumbered } from "./plan.js"
 
 type Searchable = Pick<IssueRow, "seq" | "identifier" | "source_id" | "title" | "description">
 
@@ -34,12 +34,13 @@ export const containing = Effect.fnUntraced(function* (
   // The index is of trigrams.
   if ([...wanted].length < 3) return inEachIssue
   const where = sql`s.body match ${`"${wanted.replaceAll('"', '""')}"`}`
+  const fromIndex = { from: sql`issue_search s cross join issues i on i.seq = s.rowid`, where }
+  if (newest === undefined) return fromIndex
   // The index gives every match, to be sorted, and a common word has tens of thousands.
-  const isCommon =
-    newest !== undefined &&
-    (yield* sql`
-      select 1 from issue_search s
-      where ${where} and s.rowid > (select max(seq) from issues) - cast(${newest * readPerMatch} as integer)
-      limit 1 offset ${newest}`).length > 0
-  return isCommon ? inEachIssue : { from: sql`issue_search s cross join issues i on i.seq = s.rowid`, where }
+  const matches = yield* sql<{ seq: number; age: number }>`
+    select s.rowid as seq, (select max(seq) from issues) - s.rowid as age
+    from issue_search s where ${where} order by s.rowid desc limit ${newest + 1}`
+  const oneTooMany = matches[newest]
+  if (oneTooMany) return oneTooMany.age < newest * readPerMatch ? inEachIssue : fromIndex
+  return { from: issuesNumbered(sql, JSON.stringify(matches.map(({ seq }) => seq))), where: sql`1 = 1` }
 })
