@@ -23,8 +23,9 @@ const patch = (file, text, replacement) => ({
   setup(plugin) {
     plugin.onLoad({ filter: file }, ({ path }) => {
       const source = readFileSync(path, "utf8")
-      if (!source.includes(text)) throw new Error(`${path} no longer holds ${text}`)
-      return { contents: source.replace(text, replacement) }
+      const contents = source.replace(text, replacement)
+      if (contents === source) throw new Error(`${path} no longer holds ${text}`)
+      return { contents }
     })
   }
 })
@@ -46,7 +47,11 @@ const plugins = [
   patch(
     /@effect.sql.dist.esm.internal.statement\.js$/,
     'this.withConnection("execute", (connection, sql, params) => connection.execute(sql, params, this.transformRows))',
-    "Effect.flatMap(this.acquirer, (connection) => connection.execute(...this.compile(), this.transformRows))"
+    `Effect.withFiberRuntime(({ currentContext }) => {
+      const execute = (connection) => connection.execute(...this.compile(), this.transformRows)
+      const transaction = currentContext.unsafeMap.get("@effect/sql/SqlClient/TransactionConnection")
+      return transaction ? execute(transaction[0]) : Effect.flatMap(this.acquirer, execute)
+    })`
   ),
   replace("plain-statement-cache", {
     imports: /^effect\/Cache$/,

@@ -28,6 +28,9 @@ export const update = ({ sql }: Db, table: string, id: string, changes: Row) => 
 export const theOnly = <A, E>(rows: Effect.Effect<ReadonlyArray<A>, E>) =>
   Effect.flatMap(rows, ([row]) => (row === undefined ? Effect.dieMessage("A row is missing.") : Effect.succeed(row)))
 
+/** SQLite parses and plans a statement again at every run if its limit is a bare parameter. */
+export const limitTo = (sql: Db["sql"], count: number) => sql`limit cast(${count} as bigint)`
+
 /** Runs an ordered query for one row more than was asked, to learn whether the list goes on. */
 export const page = <A extends object>(
   { sql }: Db,
@@ -35,7 +38,7 @@ export const page = <A extends object>(
   { skip = 0, limit = 2 ** 31 }: { readonly skip?: number; readonly limit?: number }
 ) =>
   Effect.map(
-    sql<A>`${query} limit ${limit + 1} offset ${skip}`,
+    sql<A>`${query} ${limitTo(sql, limit + 1)} offset ${skip}`,
     (rows): Page<A> => ({ items: rows.slice(0, limit), more: rows.length > limit })
   )
 

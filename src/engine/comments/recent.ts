@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import type { TeamComment } from "../../schemas/chaotic/comments.js"
 import { paged } from "../../schemas/chaotic/fields.js"
 import { withinReach } from "../access.js"
+import { limitTo } from "../rows.js"
 import type { InputTo, Tx } from "../Tx.js"
 import { resolveTeamId } from "../teams/teams.js"
 
@@ -37,7 +38,7 @@ export const recentComments = Effect.fnUntraced(function* (tx: Tx, input: InputT
       sql<Omit<TeamComment, "source_type">>`
         select c.id, ${sql.literal(columns)}, c.author_id, (select name from users where id = c.author_id) as author_name,
           c.content, c.created_at, c.updated_at
-        from ${sql.literal(from)} and ${withinReach(tx, "s", teamId)} order by c.created_at desc, c.seq desc limit ${enough}`,
+        from ${sql.literal(from)} and ${withinReach(tx, "s", teamId)} order by c.created_at desc, c.seq desc ${limitTo(sql, enough)}`,
       (rows) => rows.map((row): TeamComment => ({ ...blanks, ...row, source_type }))
     )
   )

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { canReach, requireTeam, withinReach } from "../access.js"
 import { loadDocuments } from "../documents/lookup.js"
 import { presentIssues, selectIssues } from "../issues/lookup.js"
-import { theOnly } from "../rows.js"
+import { limitTo, theOnly } from "../rows.js"
 import { presentSprint, sprintsOf } from "../sprints/sprints.js"
 import type { Tx } from "../Tx.js"
 import type { Frame } from "./notices.js"
@@ -91,10 +91,10 @@ export const framesAfter = Effect.fnUntraced(function* (tx: Tx, teamId: string, 
   const { sql } = tx
   const latest = yield* presentPosition(tx, teamId)
   const events = yield* sql<EventRow>`
-    select * from events e where ${withinReach(tx, "e", teamId)} and seq > ${after.event} order by seq limit ${batchSize}`
+    select * from events e where ${withinReach(tx, "e", teamId)} and seq > ${after.event} order by seq ${limitTo(tx.sql, batchSize)}`
   const notices = yield* sql<{ seq: number; frame: string }>`
     select seq, frame from notices n where ${withinReach(tx, "n", teamId)} and seq > ${after.notice}
-      and coalesce(recipient_user_id, ${tx.caller.id}) = ${tx.caller.id} order by seq limit ${batchSize}`
+      and coalesce(recipient_user_id, ${tx.caller.id}) = ${tx.caller.id} order by seq ${limitTo(tx.sql, batchSize)}`
   const fromLog = (yield* Effect.forEach(events, (event) => framesOf(tx, event))).flat()
   const told = notices.map(({ frame }) => frame)
   // A notice holds its sprint as it was when made, so it must not follow the frames that show it as it is now.

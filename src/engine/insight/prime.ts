@@ -5,7 +5,7 @@ import { withinReach } from "../access.js"
 import { type IssueRow, selectIssues } from "../issues/lookup.js"
 import { listReady } from "../issues/ready.js"
 import { resolveProject } from "../projects/projects.js"
-import { page } from "../rows.js"
+import { limitTo, page } from "../rows.js"
 import { activeSprint } from "../sprints/sprints.js"
 import type { InputTo, Tx } from "../Tx.js"
 
@@ -13,7 +13,7 @@ const latestComments = ({ sql }: Tx, issueId: string) =>
   Effect.map(
     sql<{ author_name: string; content: string }>`
       select u.name as author_name, c.content from comments c join users u on u.id = c.author_id
-      where c.issue_id = ${issueId} order by c.created_at desc, c.seq desc limit ${briefingLimits.comments}`,
+      where c.issue_id = ${issueId} order by c.created_at desc, c.seq desc ${limitTo(sql, briefingLimits.comments)}`,
     (comments) => comments.toReversed()
   )
 

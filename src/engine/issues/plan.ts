@@ -1,6 +1,6 @@
 import type { Fragment } from "@effect/sql/Statement"
 import * as Effect from "effect/Effect"
-import { theOnly } from "../rows.js"
+import { limitTo, theOnly } from "../rows.js"
 import type { Db } from "../Tx.js"
 import { selectIssues } from "./lookup.js"
 
@@ -34,7 +34,7 @@ const narrowestLead = Effect.fnUntraced(function* (
   let seqs: string | undefined
   for (const candidates of leads) {
     const found = yield* theOnly(sql<{ count: number; seqs: string }>`
-      select count(*) as count, json_group_array(seq) as seqs from (${candidates} limit ${fewest})`)
+      select count(*) as count, json_group_array(seq) as seqs from (${candidates} ${limitTo(sql, fewest)})`)
     if (found.count < fewest) [fewest, seqs] = [found.count, found.seqs]
   }
   return seqs === undefined ? undefined : issuesNumbered(sql, seqs)

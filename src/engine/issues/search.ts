@@ -1,6 +1,7 @@
 import type { SqlError } from "@effect/sql/SqlError"
 import * as Effect from "effect/Effect"
 import { fold } from "../../schemas/chaotic/names.js"
+import { limitTo } from "../rows.js"
 import type { Db } from "../Tx.js"
 import type { IssueRow } from "./lookup.js"
 import { type Condition, issuesNumbered } from "./plan.js"
@@ -39,7 +40,7 @@ export const containing = Effect.fnUntraced(function* (
   // The index gives every match, to be sorted, and a common word has tens of thousands.
   const matches = yield* sql<{ seq: number; age: number }>`
     select s.rowid as seq, (select max(seq) from issues) - s.rowid as age
-    from issue_search s where ${where} order by s.rowid desc limit ${newest + 1}`
+    from issue_search s where ${where} order by s.rowid desc ${limitTo(sql, newest + 1)}`
   const oneTooMany = matches[newest]
   if (oneTooMany) return oneTooMany.age < newest * readPerMatch ? inEachIssue : fromIndex
   return { from: issuesNumbered(sql, JSON.stringify(matches.map(({ seq }) => seq))), where: sql`1 = 1` }

@@ -3,7 +3,7 @@ import { uuid } from "../../schemas/uuid.js"
 import { withinReach } from "../access.js"
 import type { IssueRow } from "../issues/lookup.js"
 import { outsideCode } from "../prose.js"
-import { among, insert } from "../rows.js"
+import { among, insert, limitTo } from "../rows.js"
 import type { Tx } from "../Tx.js"
 
 const maxMentions = 50
@@ -18,7 +18,7 @@ export const linkMentionedIssues = Effect.fnUntraced(function* (tx: Tx, issue: I
     where ${among(tx, "i.identifier", identifiers)} and i.id <> ${issue.id} and ${withinReach(tx, "i", issue.team_id)}
       and not exists (select 1 from relations where issue_id = ${issue.id} and related_issue_id = i.id)
       and not exists (select 1 from relations where issue_id = i.id and related_issue_id = ${issue.id})
-    limit ${maxMentions}`
+    ${limitTo(tx.sql, maxMentions)}`
   for (const { id } of unlinked) {
     const link = {
       id: uuid(),
