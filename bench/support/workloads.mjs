@@ -82,7 +82,7 @@ const otherWorkloads = (issue, n) => [
   ["issue tree APP-50", "insight.tree", { issue: "APP-50" }],
   ["epic list --limit 2", "issues.list", { issue_type: "epic", limit: 2 }],
   ["epic show APP-50", "issues.show", { issue: "APP-50" }],
-  ["doc list --limit 20", "documents.list", { limit: 20 }, "doc_list", { limit: 20 }],
+  ["doc list", "documents.list", { limit: 20 }, "doc_list", { limit: 20 }],
   ["doc show D-1", "documents.show", { document: "D-1" }, "doc_view", { document_id: "D-1" }],
   [
     `doc create Notes-${n} --icon 📄`,

@@ -51,8 +51,7 @@ export const linear = table(
   "ENG-3 | Core | Blocker | ~ | Done | 0.5 | Low | ~ | 2024-05-02T00:00:00.000Z | ~ | ~ | ~"
 )
 
-export const jiraMarkup =
-  "h2. Steps\n# one\n{code:java}\n*x*\n{code}\n*see* [it|https://example.com] [~accountid:acc:1]"
+const jiraMarkup = "h2. Steps\n# one\n{code:java}\n*x*\n{code}\n*see* [it|https://example.com] [~accountid:acc:1]"
 
 export const jira = table(
   "Summary | Issue key | Issue id | Issue Type | Status | Status Category | Priority | Resolution | Reporter | Reporter Id | Created | Labels | Labels | Description | Custom field (Story Points) | Inward issue link (Blocks) | Outward issue link (Blocks) | Parent | Comment | Comment",

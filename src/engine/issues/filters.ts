@@ -49,7 +49,8 @@ const labelConditions = Effect.fnUntraced(function* (tx: Tx, { label = [], exclu
     const isWanted = among(tx, "il.label_id", ids)
     return {
       where: sql`exists (select 1 from issue_labels il where il.issue_id = i.id and ${isWanted})`,
-      candidates: sql`select distinct i.seq from issue_labels il cross join issues i on i.id = il.issue_id where ${isWanted}`
+      // Unlike a join, this lookup is skipped when the candidates are only counted.
+      candidates: sql`select (select seq from issues where id = il.issue_id) as seq from issue_labels il where ${isWanted}`
     }
   }
   return [

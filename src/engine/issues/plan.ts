@@ -7,15 +7,15 @@ import { selectIssues } from "./lookup.js"
 /** A condition on `issues i`. */
 export interface Condition {
   readonly where: Fragment
-  /** Selects, through an index, the `seq` of every issue that can meet it, each once. */
+  /** Selects, through an index, the `seq` of every issue that can meet it. */
   readonly candidates?: Fragment
   /** The tables that it needs the query to start from. */
   readonly from?: Fragment
 }
 
-/** The issues whose `seq` is in a JSON array. A cross join keeps SQLite to the order in which the tables are written. */
-export const issuesNumbered = (sql: Db["sql"], seqs: string) =>
-  sql`json_each(${seqs}) lead cross join issues i on i.seq = lead.value`
+/** The issues whose `seq` a query selects. A cross join keeps SQLite to the order in which the tables are written. */
+export const startingFrom = (sql: Db["sql"], candidates: Fragment) =>
+  sql`(select distinct seq from (${candidates})) lead cross join issues i on i.seq = lead.seq`
 
 /**
  * Where a query for so many issues should start, if not at `issues i`. SQLite has no statistics, so it reads a whole
@@ -31,13 +31,14 @@ const narrowestLead = Effect.fnUntraced(function* (
   if (leads.length === 0) return undefined
   const { total } = yield* theOnly(sql<{ total: number }>`select coalesce(max(seq), 0) as total from issues`)
   let fewest = Math.ceil(Math.sqrt((Math.min(enough, total) * total) / 2))
-  let seqs: string | undefined
+  let narrowest: Fragment | undefined
   for (const candidates of leads) {
-    const found = yield* theOnly(sql<{ count: number; seqs: string }>`
-      select count(*) as count, json_group_array(seq) as seqs from (${candidates} ${limitTo(sql, fewest)})`)
-    if (found.count < fewest) [fewest, seqs] = [found.count, found.seqs]
+    const { count } = yield* theOnly(
+      sql<{ count: number }>`select count(*) as count from (${candidates} ${limitTo(sql, fewest)})`
+    )
+    if (count < fewest) [fewest, narrowest] = [count, candidates]
   }
-  return seqs === undefined ? undefined : issuesNumbered(sql, seqs)
+  return narrowest && startingFrom(sql, narrowest)
 })
 
 /** The query for the issues that meet every condition, planned for a caller who takes the first `enough`. */
@@ -49,9 +50,6 @@ export const issuesMeeting = Effect.fnUntraced(function* (
 ) {
   const { sql } = db
   const from = conditions.find(({ from }) => from)?.from ?? (yield* narrowestLead(db, conditions, enough))
-  return selectIssues(
-    db,
-    sql`where ${sql.and(conditions.map(({ where }) => where))} order by ${sql.literal(order)}`,
-    from
-  )
+  const where = sql.and(conditions.map(({ where }) => where))
+  return selectIssues(db, sql`where ${where} order by ${sql.literal(order)}`, from)
 })

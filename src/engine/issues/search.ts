@@ -4,7 +4,7 @@ import { fold } from "../../schemas/chaotic/names.js"
 import { limitTo } from "../rows.js"
 import type { Db } from "../Tx.js"
 import type { IssueRow } from "./lookup.js"
-import { type Condition, issuesNumbered } from "./plan.js"
+import { type Condition, startingFrom } from "./plan.js"
 
 type Searchable = Pick<IssueRow, "seq" | "identifier" | "source_id" | "title" | "description">
 
@@ -43,5 +43,6 @@ export const containing = Effect.fnUntraced(function* (
     from issue_search s where ${where} order by s.rowid desc ${limitTo(sql, newest + 1)}`
   const oneTooMany = matches[newest]
   if (oneTooMany) return oneTooMany.age < newest * readPerMatch ? inEachIssue : fromIndex
-  return { from: issuesNumbered(sql, JSON.stringify(matches.map(({ seq }) => seq))), where: sql`1 = 1` }
+  const all = sql`select value as seq from json_each(${JSON.stringify(matches.map(({ seq }) => seq))})`
+  return { from: startingFrom(sql, all), where: sql`1 = 1` }
 })

@@ -9,6 +9,8 @@ export const statements = (dialect: Dialect) =>
 create index issues_by_type on issues (project_id, issue_type, created_at);
 create index issues_by_priority on issues (project_id, priority_rank, created_at);
 create index issues_by_status_rank on issues (project_id, status_rank, created_at);
-create index issues_by_estimate on issues (project_id, coalesce(estimate, -1));
+create index issues_by_estimate on issues (project_id, coalesce(estimate, -1), seq);
+-- PostgreSQL refuses a long value in an index, and an imported title can be of any length.
+${dialect === "sqlite" ? "create index issues_by_title on issues (project_id, title);" : ""}
 `
   )

@@ -13,9 +13,9 @@ type Wanted = InputTo<"work", "next">
 /** Holds for `i` when its project's rules would let the caller start it now. */
 const isAllowed = ({ sql, caller }: Tx) =>
   sql.and([
-    sql`not exists (
-      select 1 from sprints s
-      where s.project_id = i.project_id and s.status = 'active' and (s.limbo = 1 or s.points_spent > s.budget))`,
+    // As `not exists`, PostgreSQL expects this to leave one issue, and sorts all the ready ones to find it.
+    sql`i.project_id not in (
+      select project_id from sprints where status = 'active' and (limbo = 1 or points_spent > budget))`,
     caller.isInteractive
       ? sql`1 = 1`
       : sql`(i.estimate is not null or i.project_id in (select id from projects where require_estimate_on_claim = 0))`
