@@ -94,15 +94,33 @@ describe.each([["SQLite", newFile], ...(postgresUrl ? [["PostgreSQL", freshDatab
       })
     )
 
-    it.scopedLive("a store of format 1 opens whole, and those who open it at once take one backup", () =>
+    const ofFormat1 = Effect.gen(function* () {
+      const location = yield* fresh
+      const driver = yield* "path" in location
+        ? sqliteDriver(location.path, { create: true })
+        : postgresDriver(location.databaseUrl)
+      yield* migrate(makeStore(driver), { create: true }, migrations.slice(0, 1))
+      return { location, sql: driver.sql, rowsOf: yield* copyWorldInto(driver) }
+    })
+
+    it.scopedLive("a store of format 1 that cannot take the new indexes is used without them", () =>
       Effect.gen(function* () {
-        const location = yield* fresh
-        const driver = yield* "path" in location
-          ? sqliteDriver(location.path, { create: true })
-          : postgresDriver(location.databaseUrl)
-        const { sql } = driver
-        yield* migrate(makeStore(driver), { create: true }, migrations.slice(0, 1))
-        const rowsOf = yield* copyWorldInto(driver)
+        const { location, sql } = yield* ofFormat1
+        yield* sql`create table issues_by_estimate (in_the_way text)`
+        const engine = yield* openEngine(location)
+        const listed = yield* engine.call({ asOwner: true }, "issues.list", { project: "APP", priority: ["urgent"] })
+        expect(identifiers(listed)).toEqual(["APP-2"])
+        expect(yield* sql`select version from workgate_format`).toEqual([{ version: 1 }])
+
+        yield* sql`drop table issues_by_estimate`
+        yield* reopen(location)
+        expect(yield* sql`select version from workgate_format`).toEqual([{ version: 2 }])
+      })
+    )
+
+    it.scopedLive("a store of format 1 opens whole, for several at once, and is not copied", () =>
+      Effect.gen(function* () {
+        const { location, sql, rowsOf } = yield* ofFormat1
         const before = yield* rowsOf
 
         const [engine] = yield* Effect.all(
@@ -121,7 +139,7 @@ describe.each([["SQLite", newFile], ...(postgresUrl ? [["PostgreSQL", freshDatab
           "path" in location
             ? readdirSync(join(location.path, "..")).filter((name) => name.includes("backup"))
             : yield* sql`select 1 from pg_namespace where nspname like 'backup%'`
-        expect(backups).toHaveLength(1)
+        expect(backups).toEqual([])
       })
     )
 

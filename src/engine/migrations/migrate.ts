@@ -9,12 +9,14 @@ export interface Migration {
   readonly statements: (dialect: Dialect) => Promise<ReadonlyArray<string>>
   /** Whether releases from before it still work on the store afterwards. */
   readonly onlyAdds: boolean
+  /** Whether this release works on a store that lacks it, only more slowly. */
+  readonly canWait?: boolean
 }
 
 /** A store's format version is the number of these that it has had. A released one never changes. */
 export const migrations: ReadonlyArray<Migration> = [
   { onlyAdds: false, statements: async (dialect) => (await import("./001/index.js")).statements(dialect) },
-  { onlyAdds: true, statements: async (dialect) => (await import("./002.js")).statements(dialect) }
+  { onlyAdds: true, canWait: true, statements: async (dialect) => (await import("./002.js")).statements(dialect) }
 ]
 
 interface Format {
@@ -40,7 +42,7 @@ const readFormat = Effect.fnUntraced(function* ({ driver }: Store, known: number
   return format
 })
 
-/** Brings a store up to date in one transaction, which takes a backup first. */
+/** Brings a store up to date in one transaction, which takes a backup first unless it only adds. */
 export const migrate = Effect.fnUntraced(function* (
   store: Store,
   options: { readonly create: boolean },
@@ -55,14 +57,14 @@ export const migrate = Effect.fnUntraced(function* (
   }
   if (found.version === 0) yield* store.patiently(store.driver.prepareNew)
 
-  yield* store.write(
+  const upgrade = store.write(
     Effect.gen(function* () {
       // Another process may have got here first.
       let { version, oldest_reader } = yield* readFormat(store, all.length)
       if (version === 0) {
         yield* sql`create table workgate_format (version integer not null, oldest_reader integer not null)`
         yield* sql`insert into workgate_format values (0, 0)`
-      } else if (version < all.length) {
+      } else if (all.slice(version).some(({ onlyAdds }) => !onlyAdds)) {
         const day = new Date(yield* Clock.currentTimeMillis).toISOString().slice(0, 10)
         yield* store.driver.backUp(`backup-v${version}-${day}-${uuid().slice(0, 8)}`)
       }
@@ -74,4 +76,6 @@ export const migrate = Effect.fnUntraced(function* (
       yield* sql`update workgate_format set version = ${version}, oldest_reader = ${oldest_reader}`
     })
   )
+  // A store that is read-only or short of space stays as usable as it was, and is tried again when it is next opened.
+  yield* all.slice(found.version).every(({ canWait }) => canWait) ? Effect.ignore(upgrade) : upgrade
 })
