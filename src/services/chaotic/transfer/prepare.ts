@@ -40,10 +40,11 @@ export const prepareImport = Effect.fnUntraced(function* (path: string, options:
 
   if ("drafts" in found) {
     const now = timestamp(yield* Clock.currentTimeMillis)
-    let { dates } = options
+    const deferredIds = new Set<string>()
+    let thisTime: ReadingOptions | undefined = options
     while (true) {
       const remarks = makeRemarks()
-      const { vocabulary, translate, finish } = makeTranslator({ ...options, dates }, remarks, now)
+      const { vocabulary, translate, finish } = makeTranslator(thisTime, remarks, now, deferredIds)
       const drafts = found.drafts(vocabulary, remarks)
       async function* issues() {
         for await (const piece of drafts) yield piece.flatMap((draft) => translate(draft) ?? [])
@@ -53,8 +54,8 @@ export const prepareImport = Effect.fnUntraced(function* (path: string, options:
         issues(),
         options.onProgress
       )
-      dates = yield* reading(finish)
-      if (dates === undefined) return { format, file, isWholeStore: false, remarks }
+      thisTime = yield* reading<ReadingOptions | undefined>(finish)
+      if (thisTime === undefined) return { format, file, isWholeStore: false, remarks }
     }
   }
 

@@ -38,8 +38,11 @@ export interface ReadingOptions {
   readonly dates: DateOrder | undefined
 }
 
-/** Puts drafts into our words, and says at the end what it had to assume. */
-export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: string) => {
+/**
+ * Puts drafts into our words, and says at the end what it had to assume. It adds to `deferredIds`, which a second
+ * reading of the file needs for the sub-issues that come before their parents.
+ */
+export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: string, deferredIds: Set<string>) => {
   const vocabulary = makeVocabulary(options.mappings)
   const dates = makeDates(options.dates)
   // Something that is true of a thousand rows is said once.
@@ -50,10 +53,20 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: s
   }
   const unknownStatuses = new Map<string, string>()
 
-  const statusNameOf = ({ row, status = "", deferredUntil }: Draft) => {
+  const parentsTakenAsDue = new Set<string>()
+
+  /** As in beads, a date of deferral holds an open issue and its direct sub-issues. A parent's status holds none. */
+  const statusNameOf = ({ row, id = "", status = "", deferredUntil, links }: Draft) => {
     const name = status.trim()
-    const mayWait = deferredUntil && vocabulary.meaning("status", name) === "todo"
-    return mayWait && dates.read(row, "date of deferral", deferredUntil) > now ? "deferred" : name
+    const meaning = vocabulary.meaning("status", name)
+    if (meaning && isClosed(meaning)) return name
+    const isDeferred = deferredUntil && dates.read(row, "date of deferral", deferredUntil) > now
+    if (isDeferred && id) deferredIds.add(id)
+    if (meaning !== "todo" && meaning !== "backlog") return name
+    const parent = links?.find(({ kind }) => kind === "parent")?.target ?? ""
+    if (isDeferred || deferredIds.has(parent)) return "deferred"
+    parentsTakenAsDue.add(parent)
+    return name
   }
 
   /** `parked` is for what has no status of ours, and must not be ready. */
@@ -158,8 +171,8 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: s
     }
   }
 
-  /** Throws if the file cannot be imported as it was read. Gives the order of dates if it must be read again. */
-  const finish = () => {
+  /** Throws if the file cannot be imported as it was read. Gives the options to use if it must be read again. */
+  const finish = (): ReadingOptions | undefined => {
     if (unknownStatuses.size > 0) {
       const shown = [...unknownStatuses].slice(0, 20)
       const list = shown.map(([name, row]) => `"${name}" (${row})`).join(", ")
@@ -173,7 +186,9 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: s
     for (const { kind, theirs } of vocabulary.unused) {
       remarks.warn({ row: null }, "unused_map", `--map names the ${kind} "${theirs}", which the file does not have.`)
     }
-    return dates.orderForSecondPass()
+    const order = dates.orderForSecondPass()
+    if (order) return { ...options, dates: order }
+    return [...deferredIds].some((id) => parentsTakenAsDue.has(id)) ? options : undefined
   }
 
   return { vocabulary, translate, finish }

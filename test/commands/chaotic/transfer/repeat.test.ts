@@ -175,6 +175,21 @@ it("keeps what its source holds back out of ready, until it is released here or 
   expect((await json("issue start b-3")).status).toBe("in_progress")
 })
 
+it("holds the direct sub-issues of one that is deferred to a date, wherever they are in the file", async () => {
+  const { load, titles } = await importing()
+  const records = (defer_until: string) =>
+    jsonLines(
+      { id: "b-1.1", title: "Before", status: "open" },
+      { id: "b-1", title: "Later", status: "deferred", defer_until },
+      { id: "b-2", title: "After", status: "open", dependencies: [{ depends_on_id: "b-1", type: "parent-child" }] },
+      { id: "b-2.1", title: "Grandchild", status: "open" }
+    )
+  await load(records("2999-01-01T00:00:00Z"), "--map", "open=backlog")
+  expect(await titles("issue ready")).toEqual(["Grandchild"])
+  await load(records("2020-01-01T00:00:00Z"))
+  expect((await titles("issue ready")).sort()).toEqual(["After", "Before", "Grandchild"])
+})
+
 it("lifts a hold by a table that has no assignees, and puts none on a status that was mapped", async () => {
   const { load, titles } = await importing()
   await load("ID,Title,Status\na,One,Draft\nb,Two,Triage\n", "--map", "triage=backlog")
