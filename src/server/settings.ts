@@ -2,6 +2,7 @@ import { isIP } from "node:net"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import { badSetting } from "../schemas/chaotic/storeLocation.js"
+import { withoutEndSlashes } from "../schemas/chaotic/wire.js"
 import { type LogLevel, logLevels } from "./log.js"
 
 export type Variables = Readonly<Record<string, string | undefined>>
@@ -50,7 +51,7 @@ export const readSettings = Effect.fnUntraced(function* (env: Variables, fromFil
     host: text("HOST"),
     port: yield* whole("PORT", 0, 65_535),
     databaseUrl: text("DATABASE_URL"),
-    baseUrl: baseUrl?.href.replace(/\/+$/, ""),
+    baseUrl: baseUrl && withoutEndSlashes(baseUrl.href),
     allowedHosts: [...list("ALLOWED_HOSTS"), ...(baseUrl ? [baseUrl.hostname] : [])],
     allowedOrigins: [...origins, baseUrl].flatMap((url) => url?.origin ?? []),
     trustProxy: yield* flag("TRUST_PROXY"),

@@ -29,9 +29,12 @@ export const webUrlOf = (apiUrl: string) => apiUrl.replace(/\/api\/?$/, "")
 /** The URL for messages, without any password in it. */
 export const shownUrl = (url: string) => url.replace(/\/\/[^/]*@/, "//")
 
+/** The lookbehind keeps the time linear where many slashes are not at the end. */
+export const withoutEndSlashes = (url: string) => url.replace(/(?<!\/)\/+$/, "")
+
 /** The API's URL for what a user typed, which may be the server's bare origin. */
 export const readApiUrl = (typed: string): Either.Either<string, string> => {
-  const url = typed.trim().replace(/\/+$/, "")
+  const url = withoutEndSlashes(typed.trim())
   if (!/^https?:\/\/[^?#]+$/i.test(url) || !URL.canParse(url))
     return Either.left("a URL such as https://tracker.example.com")
   return Either.right(url.endsWith("/api") ? url : `${url}/api`)

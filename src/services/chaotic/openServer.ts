@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { NotConfigured } from "../../schemas/chaotic/errors.js"
 import type { Session } from "../../schemas/chaotic/session.js"
-import { shownUrl } from "../../schemas/chaotic/wire.js"
+import { shownUrl, withoutEndSlashes } from "../../schemas/chaotic/wire.js"
 import { Files } from "../Files.js"
 import { Host } from "../Host.js"
 import { liveHttpClient } from "../Http.js"
@@ -23,7 +23,7 @@ export const withServer = Effect.fnUntraced(function* <A>(
     Effect.serviceOption(HttpClient),
     Option.match({ onNone: () => liveHttpClient, onSome: Effect.succeed })
   )
-  return yield* Effect.provideService(open(url.replace(/\/+$/, "")), HttpClient, client)
+  return yield* Effect.provideService(open(withoutEndSlashes(url)), HttpClient, client)
 })
 
 /** The remote tracker as the command uses it, with agents' keys in the home. */

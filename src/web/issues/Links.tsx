@@ -27,7 +27,7 @@ const AddLink = ({ issue }: { readonly issue: IssueDetail }) => {
           <Input
             label="Other issue"
             name="other"
-            placeholder={issue.identifier.replace(/\d+$/, "1")}
+            placeholder={issue.identifier.replace(/-\d+$/, "-1")}
             required
             autofocus
           />

@@ -111,7 +111,7 @@ const launchd: typeof systemd = Effect.gen(function* () {
     unregister: files.remove(path),
     start: Effect.zipRight(stop, runTool(["launchctl", "bootstrap", domain, path])),
     stop,
-    isRunning: Effect.map(print, ({ output }) => /^\s*pid = \d+/m.test(output)),
+    isRunning: Effect.map(print, ({ output }) => /^[ \t]*pid = \d+/m.test(output)),
     logs: (lines, follow) => ["tail", "-n", `${lines}`, ...(follow ? ["-F"] : []), log]
   }
 })
