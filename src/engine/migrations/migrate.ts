@@ -9,14 +9,14 @@ export interface Migration {
   readonly statements: (dialect: Dialect) => Promise<ReadonlyArray<string>>
   /** Whether releases from before it still work on the store afterwards. */
   readonly onlyAdds: boolean
-  /** Whether this release works on a store that lacks it, only more slowly. */
-  readonly canWait?: boolean
+  /** Whether it only makes indexes, so that no data is at risk and a store that lacks it is only slower. */
+  readonly onlyIndexes?: boolean
 }
 
 /** A store's format version is the number of these that it has had. A released one never changes. */
 export const migrations: ReadonlyArray<Migration> = [
   { onlyAdds: false, statements: async (dialect) => (await import("./001/index.js")).statements(dialect) },
-  { onlyAdds: true, canWait: true, statements: async (dialect) => (await import("./002.js")).statements(dialect) }
+  { onlyAdds: true, onlyIndexes: true, statements: async (dialect) => (await import("./002.js")).statements(dialect) }
 ]
 
 interface Format {
@@ -42,7 +42,7 @@ const readFormat = Effect.fnUntraced(function* ({ driver }: Store, known: number
   return format
 })
 
-/** Brings a store up to date in one transaction, which takes a backup first unless it only adds. */
+/** Brings a store up to date in one transaction, which takes a backup first unless it only makes indexes. */
 export const migrate = Effect.fnUntraced(function* (
   store: Store,
   options: { readonly create: boolean },
@@ -64,7 +64,7 @@ export const migrate = Effect.fnUntraced(function* (
       if (version === 0) {
         yield* sql`create table workgate_format (version integer not null, oldest_reader integer not null)`
         yield* sql`insert into workgate_format values (0, 0)`
-      } else if (all.slice(version).some(({ onlyAdds }) => !onlyAdds)) {
+      } else if (all.slice(version).some(({ onlyIndexes }) => !onlyIndexes)) {
         const day = new Date(yield* Clock.currentTimeMillis).toISOString().slice(0, 10)
         yield* store.driver.backUp(`backup-v${version}-${day}-${uuid().slice(0, 8)}`)
       }
@@ -77,5 +77,5 @@ export const migrate = Effect.fnUntraced(function* (
     })
   )
   // A store that is read-only or short of space stays as usable as it was, and is tried again when it is next opened.
-  yield* all.slice(found.version).every(({ canWait }) => canWait) ? Effect.ignore(upgrade) : upgrade
+  yield* all.slice(found.version).every(({ onlyIndexes }) => onlyIndexes) ? Effect.ignore(upgrade) : upgrade
 })
