@@ -15,11 +15,26 @@ export interface BuiltOptions {
   memoryMb?: number
 }
 
+/** A newer Node reserves half a gigabyte for code before it runs anything, and the cap counts that. */
+const reservedKb = () =>
+  process.platform === "linux"
+    ? Number(
+        /VmData:\s*(\d+)/.exec(
+          `${execFileSync(process.execPath, ["-p", "fs.readFileSync('/proc/self/status', 'utf8')"])}`
+        )[1]
+      )
+    : 0
+
+const capped = (mb: number) => [
+  "sh",
+  "-c",
+  `ulimit -d ${reservedKb() + mb * 1024} && exec "$0" --max-old-space-size=${mb / 2} "$@"`
+]
+
 /** Starts a built command as a real process. */
 export const startBuilt = (program: string, args: ReadonlyArray<string>, options: BuiltOptions) => {
   const { cwd, env, stdin = "", memoryMb } = options
   // V8 does not see the cap, so it is told to collect its garbage well below it.
-  const capped = (mb: number) => ["sh", "-c", `ulimit -d ${mb * 1024} && exec "$0" --max-old-space-size=${mb / 2} "$@"`]
   const [command, ...words] = [...(memoryMb ? capped(memoryMb) : []), process.execPath, builtPath(program), ...args]
   const child = spawn(command, words, {
     cwd,
