@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process"
+import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from "node:child_process"
 import { resolve } from "node:path"
 import { pipeline, Readable } from "node:stream"
 
@@ -11,20 +11,17 @@ export interface BuiltOptions {
   /** The whole environment besides PATH, so that no test can reach the developer's own settings. */
   env: Record<string, string | undefined>
   stdin?: string | Iterable<string | Uint8Array>
-  /** Caps all of the process's writable memory, of which an idle Node counts about 100 MB. */
+  /** Caps the writable memory that the process takes beyond a bare Node's. */
   memoryMb?: number
 }
 
 /** A newer Node reserves half a gigabyte for code before it runs anything, and the cap counts that. */
-const reservedKb = () =>
-  process.platform === "linux"
-    ? Number(
-        /VmData:\s*(\d+)/.exec(
-          `${execFileSync(process.execPath, ["-p", "fs.readFileSync('/proc/self/status', 'utf8')"])}`
-        )[1]
-      )
-    : 0
+const reservedKb = () => {
+  const probe = "/VmData:\\s*(\\d+)/.exec(fs.readFileSync('/proc/self/status'))[1]"
+  return process.platform === "linux" ? Number(execFileSync(process.execPath, ["-p", probe])) : 0
+}
 
+/** V8 does not see the cap, so it is told to collect its garbage well below it. */
 const capped = (mb: number) => [
   "sh",
   "-c",
@@ -34,7 +31,6 @@ const capped = (mb: number) => [
 /** Starts a built command as a real process. */
 export const startBuilt = (program: string, args: ReadonlyArray<string>, options: BuiltOptions) => {
   const { cwd, env, stdin = "", memoryMb } = options
-  // V8 does not see the cap, so it is told to collect its garbage well below it.
   const [command, ...words] = [...(memoryMb ? capped(memoryMb) : []), process.execPath, builtPath(program), ...args]
   const child = spawn(command, words, {
     cwd,
