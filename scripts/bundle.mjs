@@ -1,6 +1,8 @@
 // Builds each command in package.json's `bin` as one bundle, and a small launcher that runs it with a code cache.
+import { execFileSync } from "node:child_process"
 import { createHash } from "node:crypto"
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { devNull } from "node:os"
 import { build } from "esbuild"
 import { bundleWeb } from "./bundleWeb.mjs"
 
@@ -107,7 +109,8 @@ const common = {
   logLevel: "warning"
 }
 
-mkdirSync("dist", { recursive: true })
+rmSync("dist/completions", { recursive: true, force: true })
+mkdirSync("dist/completions", { recursive: true })
 await bundleWeb()
 for (const [name, launcherPath] of Object.entries(manifest.bin)) {
   const bundled = await build({
@@ -149,4 +152,11 @@ for (const [name, launcherPath] of Object.entries(manifest.bin)) {
   })
   writeFileSync(`dist/${bundle.file}`, source)
   writeFileSync(launcherPath, launcher.outputFiles[0].text, { mode: 0o755 })
+  for (const shell of ["bash", "zsh", "fish"]) {
+    const options = { env: { XDG_CACHE_HOME: devNull }, maxBuffer: Infinity }
+    const { script } = JSON.parse(
+      execFileSync(process.execPath, [launcherPath, "completions", shell, "--json"], options)
+    )
+    writeFileSync(`dist/completions/${name}.${shell}`, script)
+  }
 }

@@ -5,6 +5,9 @@ import { figure, judged, printTable } from "../support/report.mjs"
 import { busyTracker, copyOf, servedTracker } from "../support/tracker.mjs"
 import { sizes, workloads } from "../support/workloads.mjs"
 
+/** These have no target: one returns some 850 issues, and the other checks the whole store. */
+const longWork = ["epic list", "doctor"]
+
 export default async () => {
   const originalCli = findOriginalCli()
   const node = bareNode()
@@ -26,7 +29,8 @@ export default async () => {
       },
       { rounds: isCore ? 21 : 7 }
     )
-    const overNode = (which) => judged(`${name}, ${which}`, times[which] / times.node, "×", { atMost: 4 })
+    const target = longWork.includes(name) ? {} : { atMost: 4 }
+    const overNode = (which) => judged(`${name}, ${which}`, times[which] / times.node, "×", target)
     return {
       Command: name,
       "100 issues": overNode("small"),

@@ -37,9 +37,12 @@ const list = command({
   params: { status: statusFlag("--status", "Only these statuses").list(), project: projectFlag, limit: limitFlag(50) },
   run: (filters) =>
     Effect.gen(function* () {
-      const { items, more } = yield* call("issues.list", { ...filters, issue_type: "epic" })
-      const withChildren = (epic: Issue) =>
-        Effect.map(call("issues.children", { issue: epic.id }), ({ items }): Epic => ({ ...epic, sub_issues: items }))
+      const { items, more } = yield* call("issues.list", { ...filters, issue_type: "epic", with_sub_issues: true })
+      const withChildren = ({ sub_issues, ...epic }: (typeof items)[number]) =>
+        Effect.map(
+          sub_issues ? Effect.succeed({ items: sub_issues }) : call("issues.children", { issue: epic.id }),
+          ({ items }): Epic => ({ ...epic, sub_issues: items })
+        )
       return { items: yield* Effect.forEach(items, withChildren), more }
     }),
   ...listing<Epic>("No epics.", (epics) =>

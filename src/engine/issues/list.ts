@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import type { Issue } from "../../schemas/chaotic/issues.js"
 import { resolveSprint } from "../sprints/sprints.js"
 import type { Tx } from "../Tx.js"
 import { type Filters, filterConditions, indexed, resolveReach } from "./filters.js"
@@ -36,7 +37,10 @@ export const listIssues = Effect.fnUntraced(function* (tx: Tx, filters: Filters)
   if (filters.search !== undefined)
     conditions.push(yield* containing(tx, filters.search, isNewestFirst ? enough : undefined))
   const sorting = [...sortColumns[sort_by], "i.seq"].map((column) => `${column} ${order}`).join(", ")
-  return yield* pageOfIssues(tx, yield* issuesMeeting(tx, conditions, sorting, enough), filters)
+  const { items, more } = yield* pageOfIssues(tx, yield* issuesMeeting(tx, conditions, sorting, enough), filters)
+  const withSubIssues = (issue: Issue) =>
+    Effect.map(listChildren(tx, issue.id, {}), (children) => ({ ...issue, sub_issues: children.items }))
+  return { items: filters.with_sub_issues ? yield* Effect.forEach(items, withSubIssues) : items, more }
 })
 
 export const listChildren = (tx: Tx, parentId: string, paging: { readonly skip?: number; readonly limit?: number }) =>

@@ -171,9 +171,11 @@ export const operations = {
       search: optional(shortText(200)),
       sort_by: optional(Schema.Literal(...sortKeys)),
       order: optional(Schema.Literal(...sortOrders)),
+      /** Adds each issue's `sub_issues`, which the original's server cannot. */
+      with_sub_issues: optional(Schema.Boolean),
       ...paging()
     }),
-    () => pageOf(Issue)
+    () => pageOf(Schema.Struct({ ...issueFields(), sub_issues: optional(Schema.Array(Issue)) }))
   ),
   ready: read(
     () => ({
