@@ -1,6 +1,5 @@
 import { createReadStream } from "node:fs"
 import { resolve } from "node:path"
-import { setFlagsFromString } from "node:v8"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
@@ -8,7 +7,6 @@ import { type Remark, sources } from "../../../schemas/chaotic/transfer.js"
 import { FileError } from "../../../schemas/usage.js"
 import { bold, dim, line, table, type View } from "../../../schemas/view.js"
 import { dateOrders } from "../../../services/chaotic/transfer/dates.js"
-import { prepareImport } from "../../../services/chaotic/transfer/prepare.js"
 import { spoolStream } from "../../../services/chaotic/transfer/spool.js"
 import { readMapping } from "../../../services/chaotic/transfer/vocabulary.js"
 import { Files } from "../../../services/Files.js"
@@ -85,6 +83,8 @@ export const importCommand = command({
   },
   run: ({ path, from, mappings, dates, dryRun, project, ...target }) =>
     Effect.gen(function* () {
+      const { prepareImport } = yield* Effect.promise(() => import("../../../services/chaotic/transfer/prepare.js"))
+      const { setFlagsFromString } = yield* Effect.promise(() => import("node:v8"))
       // By default V8 lets garbage grow to three times what is live, which for a large file is hundreds of megabytes.
       setFlagsFromString("--heap-growing-percent=40")
       const progress = yield* showProgress
