@@ -16,10 +16,7 @@ import { codeOf, freshDatabase, identifiers, makeWorld, postgresUrl } from "../s
 import { until } from "../support/clock.js"
 import { temporaryFolder } from "../support/folders.js"
 
-const next = (onlyAdds: boolean, ...statements: Array<string>) => [
-  ...migrations,
-  { onlyAdds, statements: async () => statements }
-]
+const next = (kind, ...statements: Array<string>) => [...migrations, { kind, statements: async () => statements }]
 const reopen = (location) => Effect.scoped(openStore(location, { create: true }))
 const newFile = Effect.sync(() => ({ path: join(temporaryFolder(), "store.db") }))
 
@@ -67,7 +64,7 @@ describe.each([["SQLite", newFile], ...(postgresUrl ? [["PostgreSQL", freshDatab
     it.scopedLive("one that only adds leaves this release working", () =>
       Effect.gen(function* () {
         const { location, store } = yield* withNote
-        yield* migrate(store, { create: false }, next(true, "create table extra (id text)"))
+        yield* migrate(store, { create: false }, next("additive", "create table extra (id text)"))
         const older = yield* openStore(location, { create: false })
         expect(yield* older.driver.sql`select value from settings`).toEqual([{ value: "kept" }])
       })
@@ -76,7 +73,7 @@ describe.each([["SQLite", newFile], ...(postgresUrl ? [["PostgreSQL", freshDatab
     it.scopedLive("any other takes a backup first, and this release then refuses the store", () =>
       Effect.gen(function* () {
         const { location, store, sql } = yield* withNote
-        yield* migrate(store, { create: false }, next(false, "delete from settings"))
+        yield* migrate(store, { create: false }, next("breaking", "delete from settings"))
         expect(yield* Effect.flip(reopen(location))).toMatchObject({ code: "store_too_new", hint: "Upgrade workgate." })
         if ("path" in location) {
           const folder = join(location.path, "..")
@@ -146,9 +143,9 @@ describe.each([["SQLite", newFile], ...(postgresUrl ? [["PostgreSQL", freshDatab
     it.scopedLive("one that fails changes nothing", () =>
       Effect.gen(function* () {
         const { store, sql } = yield* withNote
-        expect(yield* codeOf(migrate(store, { create: false }, next(false, "delete from settings", "not sql")))).toBe(
-          "store_error"
-        )
+        expect(
+          yield* codeOf(migrate(store, { create: false }, next("breaking", "delete from settings", "not sql")))
+        ).toBe("store_error")
         expect(yield* sql`select value, version from settings, workgate_format`).toEqual([
           { value: "kept", version: migrations.length }
         ])

@@ -7,17 +7,20 @@ import type { Store } from "../store/Store.js"
 
 export interface Migration {
   readonly statements: (dialect: Dialect) => Promise<ReadonlyArray<string>>
-  /** Whether releases from before it still work on the store afterwards. */
-  readonly onlyAdds: boolean
-  /** Whether it only makes indexes, so that no data is at risk and a store that lacks it is only slower. */
-  readonly onlyIndexes?: boolean
+  /**
+   * Older releases can still use the store after any but a `breaking` one. `indexes` put no data at risk, and a store
+   * that lacks them is only slower.
+   */
+  readonly kind: "indexes" | "additive" | "breaking"
 }
 
 /** A store's format version is the number of these that it has had. A released one never changes. */
 export const migrations: ReadonlyArray<Migration> = [
-  { onlyAdds: false, statements: async (dialect) => (await import("./001/index.js")).statements(dialect) },
-  { onlyAdds: true, onlyIndexes: true, statements: async (dialect) => (await import("./002.js")).statements(dialect) }
+  { kind: "breaking", statements: async (dialect) => (await import("./001/index.js")).statements(dialect) },
+  { kind: "indexes", statements: async (dialect) => (await import("./002.js")).statements(dialect) }
 ]
+
+const onlyIndexes = (pending: ReadonlyArray<Migration>) => pending.every(({ kind }) => kind === "indexes")
 
 interface Format {
   readonly version: number
@@ -64,18 +67,18 @@ export const migrate = Effect.fnUntraced(function* (
       if (version === 0) {
         yield* sql`create table workgate_format (version integer not null, oldest_reader integer not null)`
         yield* sql`insert into workgate_format values (0, 0)`
-      } else if (all.slice(version).some(({ onlyIndexes }) => !onlyIndexes)) {
+      } else if (!onlyIndexes(all.slice(version))) {
         const day = new Date(yield* Clock.currentTimeMillis).toISOString().slice(0, 10)
         yield* store.driver.backUp(`backup-v${version}-${day}-${uuid().slice(0, 8)}`)
       }
       for (const migration of all.slice(version)) {
         for (const statement of yield* Effect.promise(() => migration.statements(dialect))) yield* sql.unsafe(statement)
         version++
-        if (!migration.onlyAdds) oldest_reader = version
+        if (migration.kind === "breaking") oldest_reader = version
       }
       yield* sql`update workgate_format set version = ${version}, oldest_reader = ${oldest_reader}`
     })
   )
   // A store that is read-only or short of space stays as usable as it was, and is tried again when it is next opened.
-  yield* all.slice(found.version).every(({ onlyIndexes }) => onlyIndexes) ? Effect.ignore(upgrade) : upgrade
+  yield* onlyIndexes(all.slice(found.version)) ? Effect.ignore(upgrade) : upgrade
 })

@@ -45,3 +45,8 @@ export interface Driver {
 
 export const causeOf = (error: SqlError) =>
   (error.cause ?? error) as { readonly code?: string; readonly message: string }
+
+/** What to do next, by the pattern of a database's error code. */
+export type Hints = ReadonlyArray<readonly [codes: RegExp, hint: string]>
+
+export const hintFor = (hints: Hints, code = "") => hints.find(([codes]) => codes.test(code))?.[1]

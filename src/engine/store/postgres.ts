@@ -6,7 +6,7 @@ import * as Redacted from "effect/Redacted"
 import * as Schedule from "effect/Schedule"
 import { Client } from "pg"
 import { mayHaveLanded, Unavailable } from "../../schemas/chaotic/errors.js"
-import { causeOf, type Driver } from "./Driver.js"
+import { causeOf, type Driver, type Hints, hintFor } from "./Driver.js"
 import { makeTurns } from "./turns.js"
 
 const channel = "workgate"
@@ -21,7 +21,7 @@ const types = { getTypeParser: (id: number) => (numericTypeIds.has(id) ? Number 
 const checkIt = "Check that the database is running and that its URL is right."
 
 /** By SQLSTATE. With any other failure the connection may have been lost just after a commit. */
-const hints: ReadonlyArray<readonly [RegExp, string]> = [
+const hints: Hints = [
   [/^53100/, "Free some space on the database's disk, then try again."],
   [/^(25006|42501)/, "The URL must name a primary server, and a user who may write there."],
   [/^XX00[12]/, "The database is damaged. Restore a backup."],
@@ -63,7 +63,7 @@ export const postgresDriver = Effect.fnUntraced(function* (url: Redacted.Redacte
     new Unavailable({
       code: "store_error",
       message: `Cannot use ${location}: ${causeOf(error).message || causeOf(error).code}.`,
-      hint: hints.find(([codes]) => codes.test(causeOf(error).code ?? ""))?.[1] ?? `${checkIt} ${mayHaveLanded}`,
+      hint: hintFor(hints, causeOf(error).code) ?? `${checkIt} ${mayHaveLanded}`,
       transient: true
     })
 

@@ -6,13 +6,13 @@ import * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient"
 import * as Effect from "effect/Effect"
 import { NotConfigured, Unavailable } from "../../schemas/chaotic/errors.js"
 import { copyInto, makePrivateFile, reading } from "./copy.js"
-import { causeOf, type Driver } from "./Driver.js"
+import { causeOf, type Driver, type Hints, hintFor } from "./Driver.js"
 import { shared } from "./shared.js"
 import { makeTurns } from "./turns.js"
 
 export const inMemory = ":memory:"
 
-const hints: ReadonlyArray<readonly [RegExp, string]> = [
+const hints: Hints = [
   [/^SQLITE_FULL|^ENOSPC/, "Free some space on its disk, then try again."],
   [/^STORE_MOVED/, "Restart the server, or whatever else has had it open since then."],
   [/^SQLITE_IOERR/, "Check its disk for free space and for faults."],
@@ -31,7 +31,7 @@ const explain = (path: string, cause: { readonly code?: string; readonly message
   new Unavailable({
     code: "store_error",
     message: `Cannot use the store ${path}: ${cause.message.split("\n")[0]}.`,
-    hint: hints.find(([codes]) => codes.test(cause.code ?? ""))?.[1]
+    hint: hintFor(hints, cause.code)
   })
 
 const onDisk = <A>(call: () => Promise<A>) =>
