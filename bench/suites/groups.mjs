@@ -6,7 +6,7 @@ import { busyTracker, copyOf, servedTracker } from "../support/tracker.mjs"
 import { sizes, workloads } from "../support/workloads.mjs"
 
 /** These have no target: one returns some 850 issues, and the other checks the whole store. */
-const longWork = ["epic list", "doctor"]
+const longWork = ["epic list --json", "doctor"]
 
 export default async () => {
   const originalCli = findOriginalCli()

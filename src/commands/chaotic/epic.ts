@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect"
+import type { OutputOf } from "../../schemas/chaotic/contract.js"
 import { Refused } from "../../schemas/chaotic/errors.js"
-import type { Issue } from "../../schemas/chaotic/issues.js"
 import { table } from "../../schemas/view.js"
 import { call } from "../../services/chaotic/Tracker.js"
+import { Output } from "../../services/Output.js"
 import { command } from "../kernel/Command.js"
 import { createParams, requireTitle } from "./issue/create.js"
 import { identifier, statusFlag } from "./issue/params.js"
@@ -10,12 +11,13 @@ import { did, issueDetail } from "./issue/views.js"
 import { limitFlag, listing, projectFlag } from "./shared.js"
 import { commands } from "./tree.js"
 
-type Epic = Issue & { readonly sub_issues: ReadonlyArray<Issue> }
+/** Under `--json` it has its issues, and otherwise their statuses may stand for them. */
+type Epic = OutputOf<"issues.list">["items"][number]
 
 /** Canceled work counts for nothing, either way. */
-const progressOf = ({ sub_issues }: Epic) => {
-  const counted = sub_issues.filter(({ status }) => status !== "canceled")
-  return `${counted.filter(({ status }) => status === "done").length}/${counted.length}`
+const progressOf = ({ sub_issues = [], sub_issue_statuses = sub_issues.map(({ status }) => status) }: Epic) => {
+  const counted = sub_issue_statuses.filter((status) => status !== "canceled")
+  return `${counted.filter((status) => status === "done").length}/${counted.length}`
 }
 
 const { issue_type: _type, epic: _epic, idempotencyKey: _key, ...epicParams } = createParams
@@ -37,12 +39,12 @@ const list = command({
   params: { status: statusFlag("--status", "Only these statuses").list(), project: projectFlag, limit: limitFlag(50) },
   run: (filters) =>
     Effect.gen(function* () {
-      const { items, more } = yield* call("issues.list", { ...filters, issue_type: "epic", with_sub_issues: true })
-      const withChildren = ({ sub_issues, ...epic }: (typeof items)[number]) =>
-        Effect.map(
-          sub_issues ? Effect.succeed({ items: sub_issues }) : call("issues.children", { issue: epic.id }),
-          ({ items }): Epic => ({ ...epic, sub_issues: items })
-        )
+      const include = (yield* Output).isJson ? "sub_issues" : "sub_issue_statuses"
+      const { items, more } = yield* call("issues.list", { ...filters, issue_type: "epic", include })
+      const withChildren = (epic: Epic) =>
+        epic[include]
+          ? Effect.succeed(epic)
+          : Effect.map(call("issues.children", { issue: epic.id }), ({ items }) => ({ ...epic, sub_issues: items }))
       return { items: yield* Effect.forEach(items, withChildren), more }
     }),
   ...listing<Epic>("No epics.", (epics) =>

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { maxTreeIssues, walkTree } from "../../schemas/chaotic/walkTree.js"
-import { listChildren } from "../issues/list.js"
+import { listChildren } from "../issues/children.js"
 import { resolveIssue } from "../issues/lookup.js"
 import { relationsOf } from "../relations/relations.js"
 import type { Handlers } from "../Tx.js"

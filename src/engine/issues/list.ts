@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
-import type { Issue } from "../../schemas/chaotic/issues.js"
 import { resolveSprint } from "../sprints/sprints.js"
 import type { Tx } from "../Tx.js"
+import { including } from "./children.js"
 import { type Filters, filterConditions, indexed, resolveReach } from "./filters.js"
-import { pageOfIssues, selectIssues } from "./lookup.js"
+import { pageOfIssues } from "./lookup.js"
 import { type Condition, issuesMeeting } from "./plan.js"
 import { containing } from "./search.js"
 
@@ -38,10 +38,5 @@ export const listIssues = Effect.fnUntraced(function* (tx: Tx, filters: Filters)
     conditions.push(yield* containing(tx, filters.search, isNewestFirst ? enough : undefined))
   const sorting = [...sortColumns[sort_by], "i.seq"].map((column) => `${column} ${order}`).join(", ")
   const { items, more } = yield* pageOfIssues(tx, yield* issuesMeeting(tx, conditions, sorting, enough), filters)
-  const withSubIssues = (issue: Issue) =>
-    Effect.map(listChildren(tx, issue.id, {}), (children) => ({ ...issue, sub_issues: children.items }))
-  return { items: filters.with_sub_issues ? yield* Effect.forEach(items, withSubIssues) : items, more }
+  return { items: filters.include ? yield* including[filters.include](tx, items) : items, more }
 })
-
-export const listChildren = (tx: Tx, parentId: string, paging: { readonly skip?: number; readonly limit?: number }) =>
-  pageOfIssues(tx, selectIssues(tx, tx.sql`where i.parent_id = ${parentId} order by i.created_at, i.seq`), paging)

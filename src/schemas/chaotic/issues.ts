@@ -171,11 +171,18 @@ export const operations = {
       search: optional(shortText(200)),
       sort_by: optional(Schema.Literal(...sortKeys)),
       order: optional(Schema.Literal(...sortOrders)),
-      /** Adds each issue's `sub_issues`, which the original's server cannot. */
-      with_sub_issues: optional(Schema.Boolean),
+      /** Adds this to each issue, which the original's server cannot. The statuses are far quicker than whole issues. */
+      include: optional(Schema.Literal("sub_issues", "sub_issue_statuses")),
       ...paging()
     }),
-    () => pageOf(Schema.Struct({ ...issueFields(), sub_issues: optional(Schema.Array(Issue)) }))
+    () =>
+      pageOf(
+        Schema.Struct({
+          ...issueFields(),
+          sub_issues: optional(Schema.Array(Issue)),
+          sub_issue_statuses: optional(Schema.Array(oneOf<Status>()))
+        })
+      )
   ),
   ready: read(
     () => ({

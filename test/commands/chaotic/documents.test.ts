@@ -47,3 +47,20 @@ test("an epic shows the progress of its issues, and a task is not one", async ()
   expect((await json("epic show APP-1")).sub_issues).toHaveLength(3)
   expect(await run("epic show APP-2 --json")).toMatchObject({ code: 1, json: { code: "not_an_epic" } })
 })
+
+test("a list of epics gives each its own issues, oldest first", async () => {
+  const { run, json } = await initialised()
+  for (const title of ["One", "Two", "Empty"]) await json(`epic create ${title}`)
+  await json("issue create a --epic APP-2 --status done")
+  await json("issue create b --epic APP-1")
+  await json("issue create c --epic APP-2")
+  const epics = await json("epic list")
+  expect(epics.map(({ title, sub_issues }) => [title, sub_issues.map(({ title }) => title)])).toEqual([
+    ["Empty", []],
+    ["Two", ["a", "c"]],
+    ["One", ["b"]]
+  ])
+  expect(epics[1].sub_issues).toEqual((await json("epic show APP-2")).sub_issues)
+  expect(epics[1]).not.toHaveProperty("sub_issue_statuses")
+  expect((await run("epic list")).stdout).toMatch(/0\/0 +Empty\n.*1\/2 +Two\n.*0\/1 +One/)
+})

@@ -36,7 +36,7 @@ const toQuery = Effect.fnUntraced(function* (api: Api, filters: Filters) {
     sprint: sprintRef,
     skip: _,
     limit: __,
-    with_sub_issues: ___,
+    include: ___,
     ...same
   } = filters
   const hasSprint = sprintRef !== undefined && !/^(no_sprint|none)$/i.test(sprintRef)
