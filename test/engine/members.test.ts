@@ -68,4 +68,15 @@ overEveryBacking("members", (test) => {
       "forbidden"
     ])
   })
+
+  test("a list knows someone who has left by the names that it knew them by", function* ({ owner, person, issue }) {
+    const { email } = yield* (yield* person("Émile")).call("accounts.me", {})
+    yield* issue("finished", { assignee: "Émile", status: "done" })
+    yield* issue("another's")
+    yield* owner.call("members.remove", { user: email })
+    for (const name of ["éMILE", "E\u0301mile", email]) {
+      expect(identifiers(yield* owner.call("issues.list", { assignee: name }))).toEqual(["APP-1"])
+      expect(identifiers(yield* owner.call("issues.list", { exclude_assignee: [name] }))).toEqual(["APP-2"])
+    }
+  })
 })

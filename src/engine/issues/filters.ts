@@ -60,14 +60,20 @@ const labelConditions = Effect.fnUntraced(function* (tx: Tx, { label = [], exclu
 })
 
 /** Someone who has left, or whom only an import named, is known by the issues that they hold. */
-const outsiderId = (tx: Tx, teamId: string | undefined, name: string) =>
-  Effect.flatMap(
-    // `is true` keeps SQLite off the team's index, and so on the assignee's.
-    tx.sql<Person>`
-      select u.id, u.name from users u where lower(u.name) = lower(${name})
-        and exists (select 1 from issues i where i.assignee_id = u.id and (${withinReach(tx, "i", teamId)}) is true)`,
-    (holders) => Effect.map(pickAssignee(holders, name), ({ id }) => id)
+const outsiderId = Effect.fnUntraced(function* (tx: Tx, teamId: string | undefined, ref: string) {
+  // SQLite's `lower` knows only ASCII, so the names are compared here.
+  const wanted = fold(ref.trim())
+  const users = yield* tx.sql<Person>`select id, name, email from users`
+  const namesakes = users.filter(({ name, email }) => fold(name) === wanted || fold(email) === wanted)
+  const holders = yield* Effect.filter(namesakes, ({ id }) =>
+    Effect.map(
+      // `is true` keeps SQLite off the team's index, and so on the assignee's.
+      tx.sql`select 1 from issues i where i.assignee_id = ${id} and (${withinReach(tx, "i", teamId)}) is true limit 1`,
+      (held) => held.length > 0
+    )
   )
+  return (yield* pickAssignee(holders, ref)).id
+})
 
 const assigneeId = (tx: Tx, teamId: string | undefined, ref: string) => {
   if (ref.toLowerCase() === "unassigned") return Effect.succeed(null)
