@@ -61,6 +61,8 @@ export const SourceIssue = Schema.Struct({
   /** Fields that we have no place for, as Markdown that follows the description. */
   extras: optional(Text),
   status: optional(Schema.Literal(...statuses)),
+  /** The source's status, such as `blocked`, where that keeps the issue from being ready. */
+  held: optional(shortText(maxLabelCharacters)),
   priority: optional(Schema.Literal(...priorities)),
   issue_type: optional(Schema.Literal(...issueTypes)),
   estimate: optional(Schema.NullOr(whole(0, maxEstimate))),

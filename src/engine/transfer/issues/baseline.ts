@@ -1,3 +1,4 @@
+import * as Arr from "effect/Array"
 import * as Schema from "effect/Schema"
 import { onHold, type SourceIssue } from "../../../schemas/chaotic/transfer.js"
 import type { Cell } from "../bulk.js"
@@ -14,6 +15,7 @@ export const Baseline = Schema.Struct({
   columns: Prints,
   /** Whether the description holds the source's own, and not only the fields that we have no place for. */
   hasText: Schema.optional(Schema.Boolean),
+  held: Schema.optional(Schema.String),
   assignee: Schema.optional(Schema.NullOr(Schema.String)),
   labels: Schema.optional(Schema.Array(Schema.String)),
   comments: Prints
@@ -34,9 +36,22 @@ export const followedColumns = (issue: SourceIssue, { hasText }: Baseline) => ({
   due_date: issue.due_date
 })
 
-/** A file that has statuses and no assignees still lifts the hold that its earlier version put on an issue. */
-export const followedAssignee = ({ assignee, status }: SourceIssue, before: Baseline) =>
-  assignee === undefined && status !== undefined && before.assignee === onHold ? null : assignee
+/**
+ * The issue with its hold spelled out: a label, and an assignee if it has none. What the file has no column for stays
+ * as the last import had it, so that putting a hold on or lifting it changes nothing else.
+ */
+export const withHold = (
+  issue: SourceIssue,
+  before: Pick<Baseline, "held" | "assignee" | "labels"> = {}
+): SourceIssue => {
+  const held = issue.status === undefined ? before.held : issue.held
+  if (held === undefined && before.held === undefined) return issue
+  const { assignee = before.assignee === onHold ? null : before.assignee } = issue
+  const { labels = before.labels?.filter((label) => label !== before.held) ?? [] } = issue
+  return held === undefined
+    ? { ...issue, assignee, labels }
+    : { ...issue, held, assignee: assignee ?? onHold, labels: Arr.union(labels, [held]) }
+}
 
 /** Not every source gives a comment an id that lasts, so one is known by its time and author. */
 export const keyedComments = ({ comments = [] }: SourceIssue) => {
@@ -60,11 +75,11 @@ export const baselineOf = (issue: SourceIssue, comments: ReadonlyArray<KeyedComm
   // In an ordinary object, each key that was never seen before would make V8 a new class.
   const commentPrints: Record<string, Cell> = Object.assign(Object.create(null), before.comments)
   for (const { key, content } of comments) commentPrints[key] = fingerprint(content)
-  const assignee = followedAssignee(issue, before)
   return {
     columns: withFingerprints(before.columns, followedColumns(issue, before)),
     hasText: issue.description === undefined ? before.hasText : issue.description !== "",
-    assignee: assignee === undefined ? before.assignee : assignee,
+    held: issue.held,
+    assignee: issue.assignee === undefined ? before.assignee : issue.assignee,
     labels: issue.labels ?? before.labels,
     comments: commentPrints
   }

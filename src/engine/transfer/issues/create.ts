@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { SourceIssue } from "../../../schemas/chaotic/transfer.js"
 import { insertAll, type Row } from "../bulk.js"
-import { baselineOf, descriptionOf, keyedComments } from "./baseline.js"
+import { baselineOf, descriptionOf, keyedComments, withHold } from "./baseline.js"
 import { commentRow, type IssueImport } from "./context.js"
 import type { Place } from "./plan.js"
 
@@ -24,7 +24,8 @@ export const createIssues = Effect.fnUntraced(function* (context: IssueImport, b
     imported_issues: rows()
   }
 
-  for (const { issue, sourceId, place } of batch) {
+  for (const { issue: inFile, sourceId, place } of batch) {
+    const issue = withHold(inFile)
     const { issueId: id, origin, number = 0 } = place
     const { title, status = "todo", priority = "no_priority", issue_type = "task" } = issue
     const { created_at = issue.updated_at ?? tx.now, updated_at = created_at } = issue

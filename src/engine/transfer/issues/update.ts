@@ -11,14 +11,7 @@ import { followStatus } from "../../issues/transitions.js"
 import { among, insert, update } from "../../rows.js"
 import type { Cell } from "../bulk.js"
 import { decide, fingerprint } from "../merge.js"
-import {
-  type Baseline,
-  baselineOf,
-  followedAssignee,
-  followedColumns,
-  type KeyedComment,
-  keyedComments
-} from "./baseline.js"
+import { type Baseline, baselineOf, followedColumns, type KeyedComment, keyedComments, withHold } from "./baseline.js"
 import { commentRow, type IssueImport } from "./context.js"
 import type { Placed } from "./create.js"
 
@@ -35,7 +28,7 @@ const mergeColumns = ({ people }: IssueImport, issue: SourceIssue, here: IssueRo
     if (value === undefined) continue
     settle(column, decide(fingerprint(value), fingerprint(here[column]), base.columns[column] ?? null), () => value)
   }
-  const assignee = followedAssignee(issue, base)
+  const { assignee } = issue
   if (assignee !== undefined) {
     const ours = [assignee, base.assignee].find((handle) => handle && people.is(here.assignee_id, handle))
     const verdict = decide(assignee, ours ?? here.assignee_id, base.assignee ?? null)
@@ -79,9 +72,9 @@ const mergeComment = Effect.fnUntraced(function* (
 })
 
 /** Takes what changed at the source and not here, past every gate. Succeeds with whether there was any. */
-const updateIssue = Effect.fnUntraced(function* (context: IssueImport, { issue, place }: Placed, base: Baseline) {
+const updateIssue = Effect.fnUntraced(function* (context: IssueImport, issue: SourceIssue, id: string, base: Baseline) {
   const { tx } = context
-  const before = yield* loadIssue(tx, place.issueId)
+  const before = yield* loadIssue(tx, id)
   const { changes, conflicts } = mergeColumns(context, issue, before, base)
   const asked = labelChanges(context, issue, base)
   yield* context.saveNames
@@ -119,13 +112,13 @@ export const updateIssues = Effect.fnUntraced(function* (context: IssueImport, b
   const baselines = new Map(rows.map(({ issue_id, baseline }) => [issue_id, baseline]))
 
   const updated: Array<string> = []
-  for (const placed of batch) {
-    const { issue, sourceId, place } = placed
+  for (const { issue: inFile, sourceId, place } of batch) {
     const stored = baselines.get(place.issueId) ?? "{}"
     const base: Baseline = { columns: {}, comments: {}, ...JSON.parse(stored) }
+    const issue = withHold(inFile, base)
     const baseline = JSON.stringify(baselineOf(issue, keyedComments(issue), base))
     if (baseline === stored) continue
-    if (yield* updateIssue(context, placed, base)) updated.push(place.issueId)
+    if (yield* updateIssue(context, issue, place.issueId, base)) updated.push(place.issueId)
     yield* tx.sql`update imported_issues set baseline = ${baseline}
       where ${fromSource} and source_id = ${sourceId} and origin = ${place.origin}`
   }

@@ -70,8 +70,7 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: s
   }
 
   /** `parked` is for what has no status of ours, and must not be ready. */
-  const statusOf = (draft: Draft, labels: Array<string>, extras: Array<readonly [string, unknown]>) => {
-    const name = statusNameOf(draft)
+  const statusOf = (draft: Draft, name: string, extras: Array<readonly [string, unknown]>) => {
     const known = name && vocabulary.meaning("status", name)
     if (known && vocabulary.mapped("status", name)) return known
     const isParked = !known && parkedStatuses.has(wordOf(name))
@@ -80,7 +79,6 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: s
     if (known) return known
     const toChange = `Choose another with --map "${name}=STATUS".`
     if (isParked) {
-      labels.push(name.toLowerCase())
       const message = `The status "${name}" became backlog with a label. If it had no assignee, it is assigned to "On hold", which keeps it out of issue ready. ${toChange}`
       assume(draft, "parked_status", message)
     } else if (name === "") {
@@ -133,9 +131,9 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: s
       if (label.length <= Transfer.maxLabelCharacters) labels.push(label)
       else setAside("label", label, `A label has over ${Transfer.maxLabelCharacters} characters`)
     }
-    const meant = statusOf(draft, labels, extras)
+    const statusName = statusNameOf(draft)
+    const meant = statusOf(draft, statusName, extras)
     const status = meant === "parked" ? "backlog" : meant
-    const assignee = person(draft.assignee) ?? (meant === "parked" ? Transfer.onHold : undefined)
     const priority = choice("priority", draft.priority) ?? "no_priority"
     const issue_type = choice("type", draft.type) ?? "task"
     const completed_at = time("completion date", draft.completed)
@@ -150,16 +148,17 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: s
       description: draft.description && cleanMarkdown(draft.description),
       extras: extrasText(extras),
       status,
+      held: meant === "parked" ? statusName.toLowerCase() : undefined,
       priority: ifSaid(draft.priority, priority),
       issue_type: ifSaid(draft.type, issue_type),
       estimate: ifSaid(draft.estimate, fits ? Number.parseInt(digits, 10) : null),
-      assignee: assignee ?? ifSaid(draft.assignee, null),
+      assignee: ifSaid(draft.assignee, person(draft.assignee) ?? null),
       creator: person(draft.creator),
       due_date: ifSaid(draft.due, time("due date", draft.due) ?? null),
       created_at: time("creation date", draft.created),
       updated_at: time("update date", draft.updated),
       completed_at,
-      labels: labels.length > 0 ? labels : ifSaid(draft.labels, labels),
+      labels: ifSaid(draft.labels, labels),
       comments: draft.comments
         ?.map(({ author, created, content }) => ({
           author: person(author),

@@ -190,6 +190,26 @@ it("holds the direct sub-issues of one that is deferred to a date, wherever they
   expect((await titles("issue ready")).sort()).toEqual(["After", "Before", "Grandchild"])
 })
 
+it("puts a hold on and lifts it without touching what the table has no column for", async () => {
+  const { load, show, titles } = await importing()
+  const state = async (id) => {
+    const { assignee_name, labels } = await show(id)
+    return [assignee_name, labels.map(({ name }) => name)]
+  }
+  await load('ID,Title,Status,Labels,Assignee\na,One,Todo,"x,y",Émile\nb,Two,Todo,x,\n')
+  await load("ID,Title,Status\na,One,Blocked\nb,Two,Blocked\n")
+  expect(await state("a")).toEqual(["Émile", ["blocked", "x", "y"]])
+  expect(await state("b")).toEqual(["On hold", ["blocked", "x"]])
+
+  await load("ID,Title,Labels,Assignee\nb,Two,z,\n")
+  expect(await state("b")).toEqual(["On hold", ["blocked", "z"]])
+
+  await load("ID,Title,Status\na,One,Todo\nb,Two,Todo\n")
+  expect(await state("a")).toEqual(["Émile", ["x", "y"]])
+  expect(await state("b")).toEqual([null, ["z"]])
+  expect(await titles("issue ready")).toEqual(["Two"])
+})
+
 it("lifts a hold by a table that has no assignees, and puts none on a status that was mapped", async () => {
   const { load, titles } = await importing()
   await load("ID,Title,Status\na,One,Draft\nb,Two,Triage\n", "--map", "triage=backlog")
