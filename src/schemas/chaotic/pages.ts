@@ -5,7 +5,7 @@ export const documentPath = (id: string) => `/document/${encodeURIComponent(id)}
 export const invitationPath = (token: string) => `/invite/${encodeURIComponent(token)}`
 
 /** An invitation's token, from the token or its link. */
-export const invitationTokenOf = (typed: string) => typed.trim().replace(/^.*\/invite\//, "")
+export const invitationTokenOf = (typed: string) => typed.trim().replace(/^.*\/invite\/|\/$/g, "")
 
 export const pagePatterns = {
   home: "/",

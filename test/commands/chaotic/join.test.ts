@@ -91,7 +91,7 @@ it.scoped("on a closed server, signup and quickstart take an invitation and join
     const { origin, owner } = yield* makeWorld("remote")
     const invite = (email) => Effect.map(owner.call("invitations.create", { email }), ({ token }) => token)
     const bo = makeWorkspace({ CHAOTIC_API_URL: `${origin}/api` })
-    const link = `${origin}/invite/${yield* invite("bo@example.com")}`
+    const link = `${origin}/invite/${yield* invite("bo@example.com")}/`
     const signup = "auth signup --name Bo --email bo@example.com --password long-enough"
     expect(yield* bo.effect(signup)).toMatchObject({ code: 1, stderr: expect.stringContaining("--invitation") })
     expect((yield* bo.effect(`${signup} --invitation ${link}`)).code).toBe(0)
