@@ -164,10 +164,14 @@ const parkWaiters = async () => {
     if (index < waiters / 5) delays.push(wokenAt - began)
   }
 
-  const sameScope = await park(issues.map(() => inProject))
-  const began = performance.now()
-  await comment(issues[0])
-  const together = (await Promise.all(sameScope)).map((wokenAt) => wokenAt - began)
+  // A fleet parks again and again, and the peak takes several rounds to settle.
+  const together = []
+  for (let round = 0; round < 8; round++) {
+    const sameScope = await park(issues.map(() => inProject))
+    const began = performance.now()
+    await comment(issues[0])
+    together.push(...(await Promise.all(sameScope)).map((wokenAt) => wokenAt - began))
+  }
 
   const status = process.platform === "linux" ? readFileSync(`/proc/${pid}/status`, "utf8") : undefined
   const peak = status && (Number(/VmHWM:\s*(\d+)/.exec(status)[1]) * 1024) / 1e6

@@ -56,6 +56,7 @@ export const serve = streamingCommand({
       const { openEngine } = yield* Effect.promise(() => import("../../engine/Engine.js"))
       const { listen } = yield* Effect.promise(() => import("../../server/listen.js"))
       const { jsonLog } = yield* Effect.promise(() => import("../../server/log.js"))
+      const { keepHeapSmall } = yield* Effect.promise(() => import("../../server/heap.js"))
 
       const fromFile = flags.settingsFile === undefined ? {} : yield* readSettingsFile(flags.settingsFile)
       const settings = yield* (yield* settingsModule).readSettings(env, fromFile)
@@ -65,6 +66,7 @@ export const serve = streamingCommand({
       const openSignup = flags.openSignup || settings.engine.openSignup
       const engine = yield* openEngine(location, { ...settings.engine, openSignup, create: true })
       yield* engine.store.tuneForServing
+      yield* keepHeapSmall
       const url = yield* listen(engine, {
         ...settings,
         host: flags.host || settings.host || "127.0.0.1",
