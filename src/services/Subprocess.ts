@@ -25,6 +25,8 @@ export interface Invocation {
   readonly stdin?: string
   /** Gets the child's output in the order it arrives. Without it, output is discarded. */
   readonly onOutput?: (chunk: Uint8Array, channel: "stdout" | "stderr") => void
+  /** Ends the group even if this process is killed outright, at the cost of a shell that waits beside it. */
+  readonly diesWithUs?: boolean
 }
 
 export class Subprocess extends Context.Tag("workgate/Subprocess")<
@@ -36,7 +38,9 @@ export class Subprocess extends Context.Tag("workgate/Subprocess")<
      */
     readonly run: (invocation: Invocation) => Effect.Effect<number, SpawnError>
     /** Starts a program that is meant to outlive this one, such as a browser. */
-    readonly launch: (invocation: Omit<Invocation, "stdin" | "onOutput">) => Effect.Effect<void, SpawnError>
+    readonly launch: (
+      invocation: Omit<Invocation, "stdin" | "onOutput" | "diesWithUs">
+    ) => Effect.Effect<void, SpawnError>
   }
 >() {
   static readonly live = (): Subprocess["Type"] => ({
@@ -75,13 +79,25 @@ const endGroup = Effect.fnUntraced(function* (child: ChildProcess) {
   yield* signalGroup(child, "SIGKILL")
 })
 
+/** Reads a group's id, and does as `endGroup` does when its stdin closes, which only this process's death brings about. */
+const guardScript = `read -r group || exit; read -r _; kill -s TERM -- "-$group" && sleep 1 && kill -s KILL -- "-$group"`
+
+/** It has a group of its own, so that neither a signal to ours nor one to the child's ends it too soon. */
+const startGuard = ({ env: { PATH } }: Invocation) =>
+  Effect.acquireRelease(
+    start({ command: "/bin/sh", args: ["-c", guardScript], env: { PATH }, cwd: "/" }, ["pipe", "ignore", "ignore"]),
+    (guard) => Effect.sync(() => guard.kill("SIGKILL"))
+  )
+
 const run = Effect.fnUntraced(function* (invocation: Invocation) {
   const { stdin, onOutput } = invocation
+  const guard = invocation.diesWithUs ? yield* startGuard(invocation) : undefined
   const exited = yield* Deferred.make<number>()
   const drained = yield* Deferred.make<void>()
   const output = onOutput ? "pipe" : "ignore"
 
   const watch = (child: ChildProcess) => {
+    guard?.stdin?.on("error", () => {}).write(`${child.pid}\n`)
     child.once("exit", (code, signal) =>
       Deferred.unsafeDone(exited, Exit.succeed(code ?? exitCodeOfSignal(signal ?? "SIGKILL")))
     )
@@ -104,4 +120,4 @@ const run = Effect.fnUntraced(function* (invocation: Invocation) {
         })
       )
   )
-})
+}, Effect.scoped)

@@ -41,3 +41,17 @@ it.live("on interruption, kills even children that ignore SIGTERM", () =>
     expect(isRunning(pid)).toBe(false)
   })
 )
+
+it.live("a guard changes neither the exit code nor the output, and leaves with the child", () =>
+  Effect.gen(function* () {
+    let output = ""
+    const onOutput = (chunk) => {
+      output += chunk
+    }
+    const listSiblings = `ps -A -ww -o ppid= -o pid= -o args= | grep "^ *$PPID .*read -r group" | grep -v grep; exit 3`
+    expect(yield* sh(`cat; ${listSiblings}`, { stdin: "in\n", onOutput, diesWithUs: true })).toBe(3)
+    const [, guard] = /^in\n *\d+ +(\d+) .*\n$/.exec(output) ?? []
+    expect(guard).toBeDefined()
+    yield* Effect.promise(() => expect.poll(() => isRunning(Number(guard)), { timeout: 30_000 }).toBe(false))
+  })
+)

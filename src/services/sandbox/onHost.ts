@@ -36,6 +36,8 @@ export const onHost = Effect.fnUntraced(function* (job: Job, observer: Observer)
     args: ["-c", 'exec "$@" 2>&1', "sh", ...job.command],
     cwd: join(job.folder, job.subfolder ?? ""),
     env: { PATH: env.PATH, HOME: home, LANG: "C.UTF-8", ...job.env, TMPDIR: tmp },
-    onOutput: observer.output
+    onOutput: observer.output,
+    // Only this process keeps the time limit.
+    diesWithUs: true
   })
 }, Effect.scoped)

@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process"
 import * as fs from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import { describe, expect, it } from "vitest"
+import { describe, expect, it, vi } from "vitest"
 import { openEmbedded } from "../../../src/services/chaotic/embedded.js"
 import { builtPath } from "../../support/built.js"
 import { asAgent, atTerminal, initialised } from "../../support/chaotic.js"
-import { isRunning } from "../../support/processes.js"
+import { isRunning, pidIn } from "../../support/processes.js"
 
 const lines = (text: string) => text.split("\n").filter(Boolean)
 const outcomes = ({ stdout }) => lines(stdout).map((line) => JSON.parse(line))
@@ -17,6 +17,8 @@ const chaotic = `"${process.execPath}" "${builtPath("chaotic")}"`
 
 /** Says its process id, and stays until it is stopped. */
 const lingering = "echo pid $$; exec sleep 60"
+
+const expectEnded = (pids) => vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), { timeout: 30_000 })
 
 const withIssues = async (...titles: Array<string>) => {
   const workspace = await initialised()
@@ -201,6 +203,25 @@ describe("chaotic work", () => {
     await heir.shows("stderr", /Waiting for work/)
     doomed.child.kill("SIGKILL")
     await heir.shows("stdout", /"identifier":"APP-1".*"outcome":"done"/)
+  })
+
+  it("when it is killed, takes its command's children with it, even those that ignore SIGTERM", async () => {
+    const { start, cwd } = await withIssues("One")
+    const script = "trap '' TERM; sleep 300 & trap 'touch warned' TERM; echo pids $$ $!.; wait; wait"
+    const doomed = start(work("--once", script))
+    const [, ...pids] = await doomed.shows("stderr", /pids (\d+) (\d+)\./)
+    doomed.child.kill("SIGKILL")
+    await expectEnded(pids)
+    expect(fs.existsSync(join(cwd, "warned"))).toBe(true)
+  })
+
+  it("when it is killed, takes a running check with it", async () => {
+    const { start, json, cwd } = await withIssues("One")
+    await json(["ritual", "create", "tests", "They pass", "--run", "echo $$ > pid; exec sleep 300"])
+    const doomed = start(work("--once", "true"))
+    const pid = await pidIn(join(cwd, "pid"))
+    doomed.child.kill("SIGKILL")
+    await expectEnded([pid])
   })
 
   it("drains 500 issues with 16 workers: each once, and none before its blockers", async () => {

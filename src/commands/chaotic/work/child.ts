@@ -37,7 +37,9 @@ export const runChild = Effect.fnUntraced(function* ([command = "", ...args]: Re
       cwd,
       env: { ...env, CHAOTIC_ISSUE: issue.identifier },
       stdin: `${JSON.stringify(issue)}\n`,
-      onOutput: (chunk, channel) => channels[channel](chunk)
+      onOutput: (chunk, channel) => channels[channel](chunk),
+      // Nobody would renew the lease, and the issue would go to a second agent while the first is still at it.
+      diesWithUs: true
     })
     .pipe(
       Effect.mapError(({ message }) => new Refused({ code: "cannot_start", message, hint: "Check the command." })),
