@@ -51,7 +51,10 @@ const recogniseJson = async (path: string, start: string, from: Format | undefin
   }
   if (format !== "beads") return { format: formatName }
   const { beadsDrafts } = await import("./formats/beads.js")
-  return { format, drafts: (_, remarks) => beadsDrafts(path, jsonRecordsOf(path, start), remarks) }
+  return {
+    format,
+    drafts: (vocabulary, remarks) => beadsDrafts(path, () => jsonRecordsOf(path, start), vocabulary, remarks)
+  }
 }
 
 const beadsFiles = ["issues.jsonl", "beads.jsonl", "bd.jsonl"].flatMap((name) => [name, `.beads/${name}`])

@@ -2,8 +2,12 @@ import { existsSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
 import { jsonLinesOf, type Located } from "../../../../engine/transfer/lines.js"
 import type { Remarks } from "../../../../engine/transfer/merge.js"
+import { isClosed } from "../../../../schemas/chaotic/enums.js"
+import { fold } from "../../../../schemas/chaotic/names.js"
 import type { LinkKind } from "../../../../schemas/chaotic/transfer.js"
 import { type Draft, listIn, parentInId, recordsIn, textIn } from "../draft.js"
+import type { Vocabulary } from "../vocabulary.js"
+import { inheritedBlockers, type Waiter } from "./beadsBlockers.js"
 
 const notWork = new Set(["message", "molecule", "gate", "agent", "role", "rig", "event", "convoy", "merge-request"])
 
@@ -34,15 +38,20 @@ const kinds: ReadonlyMap<string, LinkKind> = new Map([
   ["relates-to", "relates_to"]
 ])
 
-const toDraft = ({ row, value }: Located): Draft => {
+const dependenciesOf = ({ value }: Located) =>
+  recordsIn(value.dependencies).map((dependency) => {
+    const type = textIn(dependency.type ?? dependency.dependency_type ?? "blocks").replaceAll("_", "-")
+    return { type, kind: kinds.get(type), target: textIn(dependency.depends_on_id ?? dependency.id) }
+  })
+
+const keyOf = (id: unknown) => fold(textIn(id).trim())
+
+const toDraft = ({ row, value }: Located, inherited: ReadonlySet<string> | undefined): Draft => {
   const id = textIn(value.id)
   const extras = Object.entries(value).filter(([name, value]) => !placed.has(name) && value !== ".")
   const links: Array<{ kind: LinkKind; target: string }> = []
   let parent = textIn(value.parent)
-  for (const dependency of recordsIn(value.dependencies)) {
-    const type = textIn(dependency.type ?? dependency.dependency_type ?? "blocks").replaceAll("_", "-")
-    const target = textIn(dependency.depends_on_id ?? dependency.id)
-    const kind = kinds.get(type)
+  for (const { type, kind, target } of dependenciesOf({ row, value })) {
     if (kind === "parent" && (parent || target) === target) parent = target
     else if (kind !== undefined && kind !== "parent") links.push({ kind, target })
     else {
@@ -50,6 +59,7 @@ const toDraft = ({ row, value }: Located): Draft => {
       extras.push([kind ? "other parent" : type, target])
     }
   }
+  for (const target of inherited ?? []) links.push({ kind: "blocked_by", target })
   links.push({ kind: "parent", target: parent || parentInId(id) })
   const comments = recordsIn(value.comments)
   if (comments.length === 0) extras.push(["comments that the export left out", value.comment_count])
@@ -96,14 +106,46 @@ const partsBeside = async (path: string) => {
   return parts
 }
 
-export async function* beadsDrafts(path: string, pieces: AsyncIterable<Array<Located>>, remarks: Remarks) {
-  const parts = await partsBeside(path)
+type Pieces = AsyncIterable<Array<Located>>
+
+/** Of the records with one id, the last updated counts, as it does in the import. */
+const openIssuesIn = async (pieces: Pieces, vocabulary: Vocabulary) => {
+  const open = new Map<string, Waiter>()
+  const updated = new Map<string, number>()
   for await (const records of pieces) {
+    for (const record of records) {
+      const { row, value } = record
+      const [id, time] = [keyOf(value.id), Date.parse(textIn(value.updated_at)) || 0]
+      if (id === "" || reasonToSkip(record) || time < (updated.get(id) ?? time)) continue
+      updated.set(id, time)
+      const status = vocabulary.meaning("status", textIn(value.status))
+      const dependencies = dependenciesOf(record)
+      const named = (wanted: LinkKind) =>
+        dependencies.flatMap(({ kind, target }) => (kind === wanted ? keyOf(target) : []))
+      if (status && isClosed(status)) open.delete(id)
+      else open.set(id, { row, parents: [keyOf(value.parent), ...named("parent")], blockers: named("blocked_by") })
+    }
+  }
+  return open
+}
+
+/** Reads the file twice, since an issue may come before those above it and their blockers. */
+export async function* beadsDrafts(path: string, read: () => Pieces, vocabulary: Vocabulary, remarks: Remarks) {
+  const parts = await partsBeside(path)
+  async function* whole() {
+    for await (const records of read()) {
+      yield records.map(({ row, value }) => ({
+        row,
+        value: parts.has(value.id) ? { ...parts.get(value.id), ...value } : value
+      }))
+    }
+  }
+  const inherited = inheritedBlockers(await openIssuesIn(whole(), vocabulary), remarks)
+  for await (const records of whole()) {
     yield records.flatMap(({ row, value }) => {
       const reason = reasonToSkip({ row, value })
       if (reason) remarks.skip({ row, id: textIn(value.id) || undefined }, reason[0], reason[1])
-      const own = parts.get(value.id)
-      return reason ? [] : [toDraft({ row, value: own ? { ...own, ...value } : value })]
+      return reason ? [] : [toDraft({ row, value }, inherited.get(keyOf(value.id)))]
     })
   }
 }
