@@ -67,6 +67,24 @@ overEveryBacking("checked rituals", (test) => {
     expect((yield* report(one, 0)).outcome.pending).toEqual(["tests"])
   })
 
+  test("a waiting close stands on the last run, which its approver is shown", function* (world) {
+    const { owner } = world
+    const bot = yield* world.agent("bot")
+    yield* addRitual(world, "tests", { run: "make test" })
+    yield* addRitual(world, "ship", { approval_mode: "gate" })
+    yield* world.issue("Work")
+    yield* report(bot, 0)
+    yield* Effect.flip(close(bot, "APP-1"))
+    const later = { git_commit: "b".repeat(40), dirty: true }
+    yield* report(bot, 0, later)
+    expect((yield* owner.call("attestations.waiting", {})).items).toMatchObject([
+      { passed_checks: [{ ritual_name: "tests", ...later }] }
+    ])
+    yield* report(bot, 1)
+    expect((yield* answer(owner, "complete", "ship", "APP-1")).outcome.pending).toEqual(["tests"])
+    expect((yield* report(bot, 0)).outcome.status).toBe("done")
+  })
+
   test("people are called only once the check passes, and a review of it still needs approval", function* (world) {
     const { owner } = world
     const bot = yield* world.agent("bot")

@@ -87,5 +87,6 @@ export const editIssue: (tx: Tx, before: IssueRow, edit: Edit, cause?: Tx) => Wo
   if (changes.assignee_id) yield* notifyAssignee(tx, after, changes.assignee_id)
   yield* recordLabels(tx, after, labels)
   if (changes.status) yield* Effect.zipRight(chargeIfDone(tx, after), followStatus(cause, before, after))
+  if (gate && edit.recheck) yield* gate.recheckLastStep(tx, after)
   if (gate) yield* gate.settleIntents(tx, before.id)
 })

@@ -72,9 +72,10 @@ export const checkEntering: (tx: Tx, move: Move) => Work<void> = Effect.fnUntrac
 })
 
 /** For whoever holds the issue or ran its checks. Only their client can tell whether its checkout has changed since. */
-export const refuseEarlierPass = Effect.fnUntraced(function* ({ sql, caller }: Tx, issue: IssueRow) {
+export const refuseEarlierPass = Effect.fnUntraced(function* ({ sql, caller }: Tx, issue: IssueRow, justRunId = "") {
   const passes = yield* sql<{ user_id: string }>`
-    select user_id from ritual_runs where issue_id = ${issue.id} and exit_code = 0 and voided_at is null`
+    select user_id from ritual_runs
+    where issue_id = ${issue.id} and ritual_id <> ${justRunId} and exit_code = 0 and voided_at is null`
   if (!passes.some(({ user_id }) => caller.id === user_id || caller.id === issue.assignee_id)) return
   return yield* new Conflict({
     code: "checks_passed_earlier",

@@ -11,7 +11,7 @@ import { rotate, settleLimbo } from "../sprints/rotation.js"
 import { activeSprint, loadSprint } from "../sprints/sprints.js"
 import type { Handlers, InputTo, Tx, Work } from "../Tx.js"
 import { approve, attest, complete, reject, requireGatekeeper } from "./attest.js"
-import { settleIntents } from "./firing.js"
+import { recheckLastStep, settleIntents } from "./firing.js"
 import { cancelIntent, intentsOf } from "./intents.js"
 import { issueOccasion, type Occasion, sprintOccasion } from "./occasion.js"
 import { listHistory, listWaiting } from "./reports.js"
@@ -70,13 +70,14 @@ const settleIssue = Effect.fnUntraced(function* (tx: Tx, { id, identifier }: Iss
 /** Does something to a ritual of an issue or of the sprint in limbo, then whatever was waiting for that. */
 const act = Effect.fnUntraced(function* <A extends object>(
   tx: Tx,
-  target: Target,
+  target: Target & { readonly recheck?: boolean },
   action: (occasion: Occasion, ritual: Ritual) => Work<A>
 ) {
   const { issue, ritual } = yield* resolveTarget(tx, target)
   yield* Refusals.wrongTrigger(ritual, issue !== undefined) ?? Effect.void
   const occasion = issue ? yield* issueOccasion(tx, issue) : sprintOccasion(yield* sprintInLimbo(tx, ritual.project_id))
   const result = yield* action(occasion, ritual)
+  if (issue && target.recheck) yield* recheckLastStep(tx, issue, ritual.id)
   const outcome: Outcome = issue ? yield* settleIssue(tx, issue, ritual) : yield* settleSprint(tx, occasion)
   return { ...result, outcome }
 })

@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect"
 import { Refused } from "../../schemas/chaotic/errors.js"
-import { statusOf, triggerOf } from "../../schemas/chaotic/gateErrors.js"
+import { awaitsPerson, statusOf, triggerOf } from "../../schemas/chaotic/gateErrors.js"
 import { editIssue } from "../issues/edit.js"
 import { type IssueRow, loadIssue } from "../issues/lookup.js"
+import { refuseEarlierPass } from "../issues/transitions.js"
 import { update } from "../rows.js"
 import type { Tx } from "../Tx.js"
 import { peopleOf } from "../teams/people.js"
@@ -31,6 +32,14 @@ export const pendingForIntent = Effect.fnUntraced(function* (tx: Tx, issue: Issu
   const after = { ...issue, estimate: intent.estimate ?? issue.estimate }
   const occasion = yield* issueOccasion(tx, issue, { after, labels: { added: [], removed: [] } })
   return yield* pendingOf(tx, occasion, triggerOf[intent.intent_type])
+})
+
+/** Once a waiting close needs only people, or nothing, nobody who can see the checkout is asked again before it fires. */
+export const recheckLastStep = Effect.fnUntraced(function* (tx: Tx, issue: IssueRow, justRunId?: string) {
+  const close = (yield* intentsOf(tx, issue.id)).find(({ intent_type }) => intent_type === "close")
+  if (close && (yield* pendingForIntent(tx, issue, close)).every(awaitsPerson)) {
+    yield* refuseEarlierPass(tx, issue, justRunId)
+  }
 })
 
 /**

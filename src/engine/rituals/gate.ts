@@ -19,7 +19,7 @@ import { asPending, meetsConditions, pendingOf, standingOf } from "./standing.js
 
 // What rituals add to a change of an issue. It is loaded only for a project that has some.
 
-export { settleIntents } from "./firing.js"
+export { recheckLastStep, settleIntents } from "./firing.js"
 
 /** Attests what an edit names in `attest`, or everything that can be with `attest_all`. */
 export const attestAlong = Effect.fnUntraced(function* (tx: Tx, before: IssueRow, move: Move) {

@@ -2,7 +2,7 @@ import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import type { HistoryItem, WaitingIssue } from "../../schemas/chaotic/attestations.js"
 import { resolveProject } from "../projects/projects.js"
-import { page } from "../rows.js"
+import { among, page } from "../rows.js"
 import type { InputTo, Tx } from "../Tx.js"
 
 export const listHistory = Effect.fnUntraced(function* (tx: Tx, input: InputTo<"attestations", "history">) {
@@ -20,6 +20,16 @@ export const listHistory = Effect.fnUntraced(function* (tx: Tx, input: InputTo<"
 
 type Request = Pick<WaitingIssue, "issue_id" | "identifier" | "title" | "status"> &
   WaitingIssue["pending_approvals"][number]
+
+/** The last run of each closing check that these issues have passed. */
+const passesOf = (tx: Tx, issueIds: ReadonlyArray<string>) =>
+  tx.sql<{ issue_id: string; ritual_id: string; ritual_name: string; git_commit: string | null; dirty: number }>`
+    select a.issue_id, r.id as ritual_id, r.name as ritual_name, x.git_commit, x.dirty
+    from attestations a join rituals r on r.id = a.ritual_id join ritual_runs x on x.seq = (
+      select max(seq) from ritual_runs where ritual_id = r.id and issue_id = a.issue_id and voided_at is null)
+    where ${among(tx, "a.issue_id", issueIds)} and a.voided_at is null
+      and r.is_active = 1 and r.trigger = 'ticket_close' and r.run is not null
+    order by r.seq`
 
 /** The unfinished issues with a gate that a claim or close is waiting at, or with a review to approve. Oldest first. */
 export const listWaiting = Effect.fnUntraced(function* (tx: Tx, input: InputTo<"attestations", "waiting">) {
@@ -40,7 +50,9 @@ export const listWaiting = Effect.fnUntraced(function* (tx: Tx, input: InputTo<"
     where r.id = w.ritual_id and r.approval_mode = w.mode and r.is_active = 1 and r.project_id = ${project.id}
       and i.id = w.issue_id and i.status not in ('done', 'canceled')
     order by w.requested_at, i.seq, r.seq`
-  const items = Object.values(Arr.groupBy(requests, ({ issue_id }) => issue_id)).map((ofIssue): WaitingIssue => {
+  const byIssue = Arr.groupBy(requests, ({ issue_id }) => issue_id)
+  const passes = Arr.groupBy(yield* passesOf(tx, Object.keys(byIssue)), ({ issue_id }) => issue_id)
+  const items = Object.values(byIssue).map((ofIssue): WaitingIssue => {
     const [{ issue_id, identifier, title, status }] = ofIssue
     return {
       issue_id,
@@ -51,7 +63,8 @@ export const listWaiting = Effect.fnUntraced(function* (tx: Tx, input: InputTo<"
       project_name: project.name,
       pending_approvals: ofIssue.map(
         ({ issue_id: _id, identifier: _name, title: _title, status: _status, ...rest }) => rest
-      )
+      ),
+      passed_checks: passes[issue_id]?.map(({ issue_id: _id, ...pass }) => ({ ...pass, dirty: pass.dirty === 1 })) ?? []
     }
   })
   return { items, more: false }

@@ -3,9 +3,10 @@ import * as Effect from "effect/Effect"
 import type { Run } from "../../schemas/chaotic/attestations.js"
 import { holdsCredential } from "../../schemas/chaotic/credentialShapes.js"
 import { Refused } from "../../schemas/chaotic/errors.js"
+import { commitOf } from "../../schemas/chaotic/gateErrors.js"
 import type { Ritual } from "../../schemas/chaotic/rituals.js"
 import { uuid } from "../../schemas/uuid.js"
-import { insert, mapPage, page, theOnly } from "../rows.js"
+import { insert, mapPage, page, theOnly, update } from "../rows.js"
 import type { Db, InputTo, Tx } from "../Tx.js"
 import { addAttestation, attestationSoFar, stopWaiting, voidAttestation } from "./attest.js"
 import { countsFor, type Occasion } from "./occasion.js"
@@ -74,11 +75,16 @@ export const recordRun = Effect.fnUntraced(function* (
     select user_id, exit_code, git_commit, dirty from ritual_runs
     where ritual_id = ${ritual.id} and ${countsFor(tx, occasion)} order by seq`
   const isSatisfied = passes(verdicts, ritual.runs ?? 0)
-  if (isSatisfied && !existing) {
-    const where = git_commit && ` on ${git_commit.slice(0, 12)}${dirty ? " with uncommitted changes" : ""}`
-    yield* addAttestation(tx, occasion, ritual, `Passed${where ?? ""}: ${run}`)
-  } else if (!isSatisfied && existing && occasion.issue?.status !== "done") {
-    yield* Effect.zipRight(voidAttestation(tx, existing), stopWaiting(tx, occasion, ritual))
+  const note = `Passed${git_commit ? ` on ${commitOf({ git_commit, dirty })}` : ""}: ${run}`
+  if (!existing) {
+    if (isSatisfied) yield* addAttestation(tx, occasion, ritual, note)
+  } else if (occasion.issue?.status !== "done") {
+    // The attestation names the pass that counts, unless a person has approved the one that it names.
+    const isApproved = ritual.approval_mode === "review" && existing.approved_at !== null
+    if (!isSatisfied) yield* Effect.zipRight(voidAttestation(tx, existing), stopWaiting(tx, occasion, ritual))
+    else if (!isApproved) {
+      yield* update(tx, "attestations", existing.id, { note, attested_by: tx.caller.id, attested_at: tx.now })
+    }
   }
   const recorded = pageOfRuns(tx, tx.sql`${countsFor(tx, occasion)} and x.id = ${id}`, {})
   return yield* theOnly(Effect.map(recorded, ({ items }) => items))

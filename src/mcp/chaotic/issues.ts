@@ -12,6 +12,7 @@ import {
 } from "../../schemas/chaotic/enums.js"
 import { Refused, type TrackerError } from "../../schemas/chaotic/errors.js"
 import { whole } from "../../schemas/chaotic/fields.js"
+import type { Edit } from "../../services/chaotic/checks/close.js"
 import { call } from "../../services/chaotic/Tracker.js"
 import {
   flag,
@@ -46,11 +47,8 @@ export const issueTypeOf = (word: string) => {
 
 export const labelsOf = (list: string | undefined) => list?.split(",").flatMap((name) => name.trim() || [])
 
-/** Moves or updates an issue, which may close it. */
-export type EditIssue<R> = <N extends "issues.move" | "issues.update">(
-  name: N,
-  input: InputOf<N>
-) => Effect.Effect<object, TrackerError, R>
+/** Moves or updates an issue, or attests one of its rituals, which may close it. */
+export type EditIssue<R> = <N extends Edit>(name: N, input: InputOf<N>) => Effect.Effect<object, TrackerError, R>
 
 export const issueTools = <R>(team: TeamField, edit: EditIssue<R>) => ({
   issue_list: jsonTool({
@@ -153,7 +151,7 @@ export const issueTools = <R>(team: TeamField, edit: EditIssue<R>) => ({
       note: maybeText("An answer to its prompt"),
       project
     }),
-    run: ({ identifier, ...rest }) => call("attestations.attest", { issue: identifier, ...rest })
+    run: ({ identifier, ...rest }) => edit("attestations.attest", { issue: identifier, ...rest })
   }),
 
   issue_ready: jsonTool({

@@ -124,6 +124,17 @@ export const WaitingIssue = Schema.suspend(() =>
         requested_at: NullableString,
         attestation_note: NullableString
       })
+    ),
+    /** The code that each closing check last passed on, which is what a yes lets through. */
+    passed_checks: optional(
+      Schema.Array(
+        Schema.Struct({
+          ritual_id: Schema.String,
+          ritual_name: Schema.String,
+          git_commit: NullableString,
+          dirty: Schema.Boolean
+        })
+      )
     )
   })
 )
@@ -132,6 +143,10 @@ export type WaitingIssue = typeof WaitingIssue.Type
 /** A ritual of an issue or, with no issue, of the project's sprint in limbo. */
 const target = () => ({ project: optional(Ref), ritual: Ref, issue: optional(Ref) })
 const noted = () => ({ ...target(), note: clearable(Text) })
+const rechecking = () => ({
+  /** Refuse with `checks_passed_earlier` the caller's last step of a waiting close, if other checks passed before it. */
+  recheck: optional(Schema.Boolean)
+})
 const attested = () => Schema.Struct({ ...attestationFields(), outcome: Outcome })
 
 export const operations = {
@@ -146,7 +161,7 @@ export const operations = {
     () => Schema.Struct({ in_limbo: Schema.Boolean, sprint_id: NullableString, ...standingFields() })
   ),
   /** A repeat gives the first attestation, unchanged. */
-  attest: write(noted, attested),
+  attest: write(() => ({ ...noted(), ...rechecking() }), attested),
   complete: write(noted, attested),
   approve: write(target, attested),
   /** Says no to a review or a gate: what was attested is voided, and what waited for it is canceled. */
@@ -163,7 +178,8 @@ export const operations = {
       exit_code: whole(0),
       git_commit: Schema.NullOr(matching(/^[0-9a-f]{40}([0-9a-f]{24})?$/, "a full git commit id")),
       dirty: Schema.Boolean,
-      log: Schema.NullOr(Text)
+      log: Schema.NullOr(Text),
+      ...rechecking()
     }),
     () => Schema.Struct({ ...runFields(), outcome: Outcome })
   ),

@@ -1,4 +1,4 @@
-import type { PendingRitual } from "./attestations.js"
+import type { PendingRitual, Run } from "./attestations.js"
 import type { Trigger } from "./enums.js"
 import { Conflict, Forbidden, Refused } from "./errors.js"
 
@@ -17,6 +17,10 @@ export const awaitsPerson = ({ approval_mode, attestation }: PendingRitual) =>
   approval_mode === "gate" || attestation !== null
 
 export const needsRun = ({ run, attestation }: PendingRitual) => Boolean(run) && attestation === null
+
+/** The code that a run saw. */
+export const commitOf = ({ git_commit, dirty }: Pick<Run, "git_commit" | "dirty">) =>
+  git_commit === null ? "no commit" : `${git_commit.slice(0, 12)}${dirty ? " with uncommitted changes" : ""}`
 
 /** The command that takes a pending ritual of the issue, or with no issue of the sprint, one step on. */
 export const stepFor = (ritual: PendingRitual, issue?: string) => {

@@ -142,7 +142,7 @@ export const lease = () => ({ lease_seconds: optional(whole(1, maxLeaseSeconds))
 const attesting = () => ({ attest: optional(Schema.Record({ key: Schema.String, value: Text })) })
 
 const rechecking = () => ({
-  /** Refuse a close with `checks_passed_earlier` if the caller's work may have changed since a check passed. */
+  /** Refuse a close, or its last attestation, with `checks_passed_earlier` if the work may have changed since a pass. */
   recheck: optional(Schema.Boolean)
 })
 

@@ -1,6 +1,7 @@
 import { CheckCheck } from "lucide-preact"
 import { Link } from "wouter-preact"
 import type { WaitingIssue } from "../../schemas/chaotic/attestations.js"
+import { commitOf } from "../../schemas/chaotic/gateErrors.js"
 import type { InboxEntry } from "../../schemas/chaotic/inbox.js"
 import { documentPath, issuePath, pagePatterns } from "../../schemas/chaotic/pages.js"
 import { Decision } from "../gates/Decision.js"
@@ -39,6 +40,13 @@ const Request = ({ issue, request }: RequestProps) => {
         time={request.requested_at}
         note={request.attestation_note}
       />
+      {issue.passed_checks
+        ?.filter(({ ritual_id }) => ritual_id !== request.ritual_id)
+        .map((pass) => (
+          <p key={pass.ritual_id} class="quiet">
+            {pass.ritual_name} passed on {commitOf(pass)}
+          </p>
+        ))}
       {ritual?.run && <Runs ritual={ritual.id} issue={issue.identifier} isOpen />}
       {ritual && <Decision ritual={ritual} issue={issue.identifier} isAttested={request.approval_mode === "review"} />}
     </li>

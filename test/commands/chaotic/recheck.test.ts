@@ -67,3 +67,68 @@ describe("closing an issue whose check passed earlier", () => {
     expect((await json("issue close APP-1", atTerminal)).status).toBe("done")
   })
 })
+
+describe("a close that waits on another ritual", () => {
+  const waitingOn = async (...rituals: Array<Array<string>>) => {
+    const workspace = await passedOnce()
+    for (const [name, ...flags] of rituals) {
+      await workspace.json(["ritual", "create", name, "Do it", "--trigger", "ticket_close", ...flags])
+    }
+    expect((await workspace.run("issue close APP-1")).code).toBe(1)
+    return { ...workspace, status: async () => (await workspace.json("issue show APP-1")).status }
+  }
+  const gate = ["sign-off", "--mode", "gate"]
+  const signOff = "ritual complete sign-off --ticket APP-1 --note Fine"
+
+  const lastSteps = ["ritual attest docs --ticket APP-1 --note Written", "issue update APP-1 --attest docs:Written"]
+
+  it.each(lastSteps)("has its outdated check run again by the last step: %s", async (step) => {
+    const { run, json, broken, exitCodes, status } = await waitingOn(["docs"])
+    writeFileSync(broken, "")
+    expect((await run(`${step} --json`)).json.code).toBe("check_failed")
+    rmSync(broken)
+    await json("ritual verify tests --ticket APP-1")
+    await json(step)
+    expect([await status(), await exitCodes()]).toEqual(["done", [0, 1, 0]])
+  })
+
+  it("has it run once, by the last step before a person's", async () => {
+    const { json, cwd, exitCodes, status } = await waitingOn(["docs"], ["news"], gate)
+    writeFileSync(join(cwd, "edited"), "")
+    await json("ritual attest docs --ticket APP-1 --note Written")
+    expect(await exitCodes()).toEqual([0])
+    await json("ritual attest news --ticket APP-1 --note Written")
+    await json(signOff, atTerminal)
+    expect([await status(), await exitCodes()]).toEqual(["done", [0, 0]])
+  })
+
+  it("does not fire when the fix for one check breaks another", async () => {
+    const { run, json, broken } = await passedOnce()
+    await json(["ritual", "create", "lint", "It passes", "--run", "test -e broken"])
+    await json("issue create Two")
+    expect((await run("issue close APP-2")).stderr).toContain("The check lint failed")
+    writeFileSync(broken, "")
+    expect((await run("ritual verify lint --ticket APP-2")).stderr).toContain("The check tests failed")
+    expect((await json("issue show APP-2")).status).toBe("backlog")
+  })
+
+  it("is not set off over MCP on other code than passed", async () => {
+    const { cwd, home, broken, status } = await waitingOn(["docs"])
+    const { call } = await launchMcp("chaotic", ["mcp"], { cwd, env: { CHAOTIC_HOME: home, PATH: process.env.PATH } })
+    const attest = () => call("ritual_attest", { ritual: "docs", identifier: "APP-1", note: "Written" })
+    writeFileSync(broken, "")
+    expect((await attest()).json.code).toBe("checks_passed_earlier")
+    rmSync(broken)
+    await attest()
+    expect(await status()).toBe("done")
+  })
+
+  it("shows the approver the commit of the last pass", async () => {
+    const { run, cwd } = await waitingOn(gate)
+    makeRepository(cwd)
+    await run("issue close APP-1")
+    const commit = execFileSync("git", ["rev-parse", "--short=12", "HEAD"], { cwd, encoding: "utf8" }).trim()
+    expect((await run("status", atTerminal)).stdout).toContain(`APP-1: tests passed on ${commit}`)
+    expect((await run("issue rituals APP-1", atTerminal)).stdout).toContain(`Passed on ${commit}`)
+  })
+})

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Outcome } from "../../../schemas/chaotic/attestations.js"
 import { notInLimbo } from "../../../schemas/chaotic/gateErrors.js"
+import { editWithChecks } from "../../../services/chaotic/checks/close.js"
 import { call } from "../../../services/chaotic/Tracker.js"
 import { confirm, Input } from "../../../services/Input.js"
 import { command } from "../../kernel/Command.js"
@@ -18,15 +19,21 @@ const told =
     outcomeView(outcome)
   ]
 
+interface Noted {
+  readonly ritual: string
+  readonly issue?: string
+  readonly note?: string
+}
+
 /** A person at a terminal is asked for a note that turns out to be required. */
 const withNote =
-  (operation: "attestations.attest" | "attestations.complete") =>
-  (input: { readonly ritual: string; readonly issue?: string; readonly note?: string }) =>
+  <A, E extends { readonly _tag: string }, R>(send: (input: Noted) => Effect.Effect<A, E, R>) =>
+  (input: Noted) =>
     Effect.flatMap(Input, ({ canAsk, ask }) =>
       Effect.catchIf(
-        call(operation, input),
-        ({ code }) => canAsk && code === "note_required",
-        () => Effect.flatMap(ask("Note: "), (note) => call(operation, { ...input, note }))
+        send(input),
+        (error) => canAsk && "code" in error && error.code === "note_required",
+        () => Effect.flatMap(ask("Note: "), (note) => send({ ...input, note }))
       )
     )
 
@@ -34,7 +41,7 @@ export const attest = command({
   summary: "State that a ritual has been done",
   example: 'chaotic ritual attest write-docs --ticket APP-12 --note "Added docs/login.md"',
   params: { ...target, note: Flag.longText("--note, --notes", "What was done") },
-  run: withNote("attestations.attest"),
+  run: withNote((input) => editWithChecks("attestations.attest", input)),
   text: told("Attested")
 })
 
@@ -42,7 +49,7 @@ export const complete = command({
   summary: "Complete a gate, which only a person can",
   example: 'chaotic ritual complete sign-off --ticket APP-12 --note "Looks right"',
   params: { ...target, note: Flag.longText("--note", "What was done") },
-  run: withNote("attestations.complete"),
+  run: withNote((input) => call("attestations.complete", input)),
   text: told("Completed")
 })
 

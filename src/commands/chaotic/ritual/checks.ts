@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import type { Run } from "../../../schemas/chaotic/attestations.js"
-import { notInLimbo, notPending, wrongTrigger } from "../../../schemas/chaotic/gateErrors.js"
+import { commitOf, notInLimbo, notPending, wrongTrigger } from "../../../schemas/chaotic/gateErrors.js"
 import { block, dim, line, styled, table } from "../../../schemas/view.js"
 import * as Checks from "../../../services/chaotic/checks/run.js"
 import * as Trust from "../../../services/chaotic/checks/trust.js"
@@ -14,9 +14,6 @@ import { outcomeView } from "./views.js"
 
 const resultOf = ({ exit_code }: Run) =>
   exit_code === 0 ? styled("green", "Passed") : styled("red", `Failed with exit ${exit_code}`)
-
-const commitOf = ({ git_commit, dirty }: Run) =>
-  git_commit === null ? "no commit" : `${git_commit.slice(0, 12)}${dirty ? " with uncommitted changes" : ""}`
 
 export const verify = command({
   summary: "Run a ritual's command in this checkout, and record the result",

@@ -1,5 +1,5 @@
 import type { Attestation, Outcome, Standing, WaitingIssue } from "../../../schemas/chaotic/attestations.js"
-import { awaitsPerson, stepFor } from "../../../schemas/chaotic/gateErrors.js"
+import { awaitsPerson, commitOf, stepFor } from "../../../schemas/chaotic/gateErrors.js"
 import type { Ritual } from "../../../schemas/chaotic/rituals.js"
 import { block, bold, dim, fields, line, styled, table, type View } from "../../../schemas/view.js"
 import { when } from "../shared.js"
@@ -75,5 +75,8 @@ export const waitingView = (issues: ReadonlyArray<WaitingIssue>): View =>
         "TO SAY YES": ({ approval_mode, ritual_name, identifier }) =>
           `chaotic ritual ${approval_mode === "gate" ? "complete" : "approve"} ${ritual_name} --ticket ${identifier}`
       }
+    ),
+    issues.map(({ identifier, passed_checks }) =>
+      passed_checks?.map((pass) => dim(`${identifier}: ${pass.ritual_name} passed on ${commitOf(pass)}`))
     )
   ]

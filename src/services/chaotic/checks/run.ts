@@ -32,13 +32,9 @@ export const commandOf = ({ name, run }: Check) =>
     ? Effect.succeed(run)
     : new Refused({ code: "no_command", message: `${name} has no command.`, hint: `See: chaotic ritual show ${name}` })
 
-/** Runs a checked ritual's command in the working directory's checkout, and reports the run to the tracker. */
-export const verify = Effect.fnUntraced(
-  function* (
-    check: Check & { readonly id: string },
-    issue: string | undefined,
-    timeLimitSeconds = defaultTimeLimitSeconds
-  ) {
+/** Runs a checked ritual's command in the working directory's checkout, and succeeds with what to tell the tracker. */
+const runHere = Effect.fnUntraced(
+  function* (check: Check & { readonly id: string }, issue?: string, timeLimitSeconds = defaultTimeLimitSeconds) {
     const { id, name, container = null } = check
     const run = yield* commandOf(check)
     yield* requireTrust(check)
@@ -55,7 +51,7 @@ export const verify = Effect.fnUntraced(
     })
     const log = outcome.log.replaceAll("\0", "") + (outcome.timedOut ? "\n[stopped at the time limit]\n" : "")
     const report = { run, container, exit_code: outcome.exitCode, log: holdsCredential(log) ? null : log, ...state }
-    return yield* call("attestations.recordRun", { ritual: id, issue, ...report })
+    return { ritual: id, issue, ...report }
   },
   Effect.provide(Sandbox.layer),
   Effect.catchTag(
@@ -77,12 +73,16 @@ const mayHaveChanged = Effect.fnUntraced(function* (ritual: string, issue: strin
 
 interface Scrutiny {
   readonly recheck: boolean
+  /** The id of a check that has only just been run. */
+  readonly except?: string
 }
 
 /** The checks that the issue owes before it can close, and with `recheck` those that passed on what may be other code. */
-export const closingChecksOf = Effect.fnUntraced(function* (issue: string, { recheck }: Scrutiny) {
+export const closingChecksOf = Effect.fnUntraced(function* (issue: string, { recheck, except }: Scrutiny) {
   const { pending_rituals, completed_rituals } = yield* call("attestations.ofIssue", { issue })
-  const all = [...pending_rituals, ...completed_rituals].filter(({ run, trigger }) => run && trigger === "ticket_close")
+  const all = [...pending_rituals, ...completed_rituals].filter(
+    ({ id, run, trigger }) => run && trigger === "ticket_close" && id !== except
+  )
   const passed = all.filter(({ attestation }) => recheck && attestation !== null)
   return {
     owed: all.filter(({ attestation }) => attestation === null),
@@ -99,7 +99,7 @@ export const runClosingChecks = Effect.fnUntraced(function* (issue: string, scru
   // The outdated come first, since the last pending pass sets off a close that is waiting.
   return yield* Effect.forEach([...outdated, ...owed], (check) =>
     Effect.filterOrFail(
-      verify(check, issue),
+      Effect.flatMap(runHere(check, issue), (report) => call("attestations.recordRun", report)),
       ({ exit_code }) => exit_code === 0,
       (run) =>
         new Refused({
@@ -110,4 +110,14 @@ export const runClosingChecks = Effect.fnUntraced(function* (issue: string, scru
         })
     )
   )
+})
+
+/** Runs a check and records the run. If that is the last step of a waiting close, its outdated checks are run first. */
+export const verify = Effect.fnUntraced(function* (...args: Parameters<typeof runHere>) {
+  const report = yield* runHere(...args)
+  const { issue, ritual, exit_code } = report
+  const first = yield* Effect.either(call("attestations.recordRun", { ...report, recheck: exit_code === 0 }))
+  if (first._tag === "Right" || first.left.code !== "checks_passed_earlier" || issue === undefined) return yield* first
+  yield* runClosingChecks(issue, { recheck: true, except: ritual })
+  return yield* call("attestations.recordRun", report)
 })
