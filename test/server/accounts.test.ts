@@ -2,6 +2,7 @@ import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
+import { trackerOver } from "../../src/services/chaotic/embedded.js"
 import { codeOf, makeWorld, overEveryBacking, serveEngine } from "../support/backings.js"
 import { ask } from "../support/http.js"
 
@@ -23,6 +24,56 @@ overEveryBacking("accounts", (test) => {
     yield* change({ current_password: ada.password })
     expect(yield* codeOf(loggedIn.call("accounts.me", {}))).toBe("unauthenticated")
     expect((yield* owner.call("accounts.me", {})).name).toBe("Ada")
+  })
+
+  /** Eve holds an account with Bo's address, by an invitation to a team of her own. */
+  const squatted = Effect.fnUntraced(function* ({ owner, person, as, engine }) {
+    const nowhere = { team: undefined, project: undefined }
+    const [eve, stranger] = [yield* person("Eve", null), yield* as(undefined, nowhere)]
+    const team = (yield* eve.call("teams.create", { name: "Eve's", key: "EVE" })).id
+    const email = "bo@example.com"
+    const signUp = (password, invitation) =>
+      stranger.call("accounts.signUp", { name: "Bo", email, password, invitation })
+    const logIn = (password) =>
+      Effect.flatMap(stranger.call("accounts.logIn", { email, password }), (login) => as(login.access_token, nowhere))
+    const { token } = yield* eve.call("invitations.create", { team, email })
+    yield* signUp("eve's password", token)
+    const squatter = yield* logIn("eve's password")
+    yield* squatter.call("invitations.accept", { token })
+    const real = (yield* owner.call("invitations.create", { email })).token
+    const reset = (more = {}) =>
+      trackerOver(engine, { asOwner: true }).call("accounts.setPassword", {
+        user: email,
+        password: "a new one",
+        ...more
+      })
+    return { squatter, stranger, team, real, signUp, logIn, reset }
+  })
+
+  test("whoever made an account does not follow it into a team after a reset hands it on", function* (world) {
+    const { as } = world
+    const { squatter, stranger, team, real, logIn, reset } = yield* squatted(world)
+    yield* world.issue("Private")
+    const { key } = yield* squatter.call("accounts.createKey", { name: "kept" })
+    const roaming = yield* (yield* as(key, { team, agent: { name: "roaming" } })).call("accounts.me", {})
+    const roamingKey = (yield* squatter.call("agents.createKey", { agent: roaming.id })).key
+    const bound = yield* as((yield* squatter.call("agents.create", { name: "bound", team })).api_key)
+    const { code } = yield* squatter.call("loginLinks.create", {})
+
+    yield* reset()
+    yield* (yield* logIn("a new one")).call("invitations.accept", { token: real })
+    for (const who of [squatter, yield* as(key), yield* as(roamingKey)]) {
+      expect(yield* codeOf(who.call("issues.list", {}))).toBe("unauthenticated")
+    }
+    expect(yield* codeOf(stranger.call("loginLinks.redeem", { code }))).toBe("link_spent")
+    expect((yield* bound.call("teams.list", {})).items).toMatchObject([{ key: "EVE" }])
+  })
+
+  test("the store's holder can free an address that someone else took", function* (world) {
+    const { real, signUp, reset } = yield* squatted(world)
+    expect(yield* codeOf(signUp("bo's password", real))).toBe("already_exists")
+    yield* reset({ email: "not-bo@example.com" })
+    expect((yield* signUp("bo's password", real)).email).toBe("bo@example.com")
   })
 
   test("deleting an account ends it and its agents, frees its work and keeps its words", function* (world) {

@@ -36,6 +36,17 @@ const accountToChange = Effect.fnUntraced(function* (tx: Tx, { user, email }: In
   return account
 })
 
+/**
+ * Nothing proves an address, so a reset may hand the account to someone other than its maker, who must not follow them
+ * into the teams that they join. An agent that is bound to a team cannot, and keeps its keys.
+ */
+const endRoamingAccess = ({ sql }: Tx, id: string) =>
+  Effect.zipRight(
+    sql`delete from login_links where user_id = ${id}`,
+    sql`update api_keys set is_active = 0 where user_id = ${id} and not exists (
+      select 1 from users u where u.id = api_keys.agent_user_id and u.agent_team_id is not null)`
+  )
+
 export const setPassword = Effect.fnUntraced(function* (steps: Steps, input: Input) {
   const account = yield* steps.asCaller("read", (tx) => accountToChange(tx, input))
   if (account.password_hash !== null && !holdsTheStore(steps.session)) {
@@ -54,6 +65,7 @@ export const setPassword = Effect.fnUntraced(function* (steps: Steps, input: Inp
     Effect.gen(function* () {
       const { id } = yield* accountToChange(tx, input)
       yield* update(tx, "users", id, { email: input.email, password_hash, updated_at: tx.now })
+      if (id !== tx.caller.personId) yield* endRoamingAccess(tx, id)
       yield* noteAccessChange(tx)
       return yield* theOnly(findUser(tx, id))
     })

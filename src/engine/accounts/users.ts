@@ -10,7 +10,8 @@ export const localOwnersEmail = "owner@localhost"
 
 export const requireFreeEmail = Effect.fnUntraced(function* ({ sql }: Db, email: string) {
   if ((yield* sql`select 1 from users where email = ${email}`).length > 0) {
-    const hint = "Log in with: chaotic auth login"
+    const hint =
+      "If the account is not yours, ask the server's operator to free the address. Else run: chaotic auth login"
     return yield* new Refused({ code: "already_exists", message: "That e-mail address is already registered.", hint })
   }
 })

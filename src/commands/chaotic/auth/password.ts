@@ -32,8 +32,9 @@ export const setPassword = command({
         current_password: current && Redacted.value(current)
       })
     }),
-  text: ({ email }) => [
+  text: ({ email }, { user }) => [
     done("Set", `the password of ${email}`),
+    user !== undefined && dim("If that is another person's account, their own API keys are revoked."),
     dim(`Earlier logins have ended. To log in to the server: chaotic auth login --email ${email}`)
   ]
 })
