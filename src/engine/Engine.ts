@@ -8,6 +8,7 @@ import { timestamp } from "../schemas/chaotic/fields.js"
 import { decodeInput } from "../schemas/chaotic/operation.js"
 import type { CallOptions, LocalSession } from "../schemas/chaotic/session.js"
 import type { StoreLocation } from "../schemas/chaotic/storeLocation.js"
+import { onFirstUse } from "../schemas/onFirstUse.js"
 import { identify } from "./accounts/identify.js"
 import { handlers } from "./handlers.js"
 import { releaseExpiredLeases } from "./issues/expiry.js"
@@ -48,7 +49,7 @@ export const openEngine = Effect.fnUntraced(function* (location: StoreLocation, 
       : Effect.catchTags(store.read(attempt(false)), { NeedsWrite: asWrite, RefusedOnRecord: Effect.die })
   }
 
-  const wakeups = yield* Effect.cached(
+  const wakeups = yield* onFirstUse(
     Effect.promise(() => import("./events/wakeups.js")).pipe(
       Effect.flatMap(({ startWakeups }) => startWakeups(store, asNobody)),
       Scope.extend(scope)
@@ -63,8 +64,7 @@ export const openEngine = Effect.fnUntraced(function* (location: StoreLocation, 
 
   const stepsFor = (session: LocalSession): Steps => ({
     session,
-    // The first waiter starts them for all, so its interruption must not be what is remembered.
-    wakeups: Effect.uninterruptible(wakeups),
+    wakeups,
     asNobody,
     asCaller: (kind, body) => {
       const attempt = asNobody(kind, (db) =>

@@ -5,6 +5,7 @@ import { contract } from "../schemas/chaotic/contract.js"
 import type { Operation } from "../schemas/chaotic/operation.js"
 import { exportPath, ImportReport, importPath } from "../schemas/chaotic/transfer.js"
 import { operationsPath } from "../schemas/chaotic/wire.js"
+import { onFirstUse } from "../schemas/onFirstUse.js"
 import { version } from "../version.js"
 import { jsonSchemaOf } from "./jsonSchema.js"
 import { Envelope } from "./operations.js"
@@ -143,8 +144,7 @@ export const openApiRoute = () =>
     "/openapi.json",
     openApiDocument.pipe(
       Effect.map((document) => reply(200, document)),
-      Effect.cached,
-      Effect.runSync,
-      Effect.uninterruptible
+      onFirstUse,
+      Effect.runSync
     )
   )

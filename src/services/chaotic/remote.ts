@@ -11,6 +11,7 @@ import { type Problem, type TrackerError, trackerErrors } from "../../schemas/ch
 import { faultsOf, type Operation } from "../../schemas/chaotic/operation.js"
 import type { CallOptions, Session } from "../../schemas/chaotic/session.js"
 import { operationsPath, serverHeader } from "../../schemas/chaotic/wire.js"
+import { onFirstUse } from "../../schemas/onFirstUse.js"
 import { uuid } from "../../schemas/uuid.js"
 import { type Answer, badReply, exchange, isOutage, outage } from "./exchange.js"
 import type { AgentKeys } from "./original/actAsAgent.js"
@@ -40,7 +41,7 @@ export const makeRemote = Effect.fnUntraced(function* (options: RemoteOptions) {
   const { credential, ...session } = options.session
   let isOriginal = false
 
-  const original = yield* Effect.cached(
+  const original = yield* onFirstUse(
     Effect.map(
       Effect.promise(() => import("./original/adapter.js")),
       ({ makeAdapter }) => makeAdapter(client, options)
@@ -77,7 +78,7 @@ export const makeRemote = Effect.fnUntraced(function* (options: RemoteOptions) {
       isOriginal = true
     }
     // The adapter takes replies on trust, so one of the wrong shape makes it throw.
-    return yield* (yield* Effect.uninterruptible(original))(name, operation, input, call).pipe(
+    return yield* (yield* original)(name, operation, input, call).pipe(
       Effect.catchSomeDefect((defect) =>
         defect instanceof TypeError
           ? Option.some(badReply(url, `a reply has the wrong shape (${defect.message})`))
