@@ -69,6 +69,16 @@ overEveryBacking("accounts", (test) => {
     expect((yield* bound.call("teams.list", {})).items).toMatchObject([{ key: "EVE" }])
   })
 
+  test("an admin gets no key that would follow a member into their other teams", function* ({ owner, person, as }) {
+    const bo = yield* person("Bo")
+    const { key } = yield* bo.call("accounts.createKey", { name: "mine" })
+    const roaming = yield* (yield* as(key, { agent: { name: "roaming" } })).call("accounts.me", {})
+    const bound = yield* bo.call("agents.create", { name: "bound" })
+    expect(yield* codeOf(owner.call("agents.createKey", { agent: roaming.id }))).toBe("forbidden")
+    expect(yield* owner.call("agents.createKey", { agent: bound.id })).toHaveProperty("key")
+    expect(yield* bo.call("agents.createKey", { agent: roaming.id })).toHaveProperty("key")
+  })
+
   test("the store's holder can free an address that someone else took", function* (world) {
     const { real, signUp, reset } = yield* squatted(world)
     expect(yield* codeOf(signUp("bo's password", real))).toBe("already_exists")

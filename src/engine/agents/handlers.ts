@@ -1,6 +1,7 @@
 import type { Fragment } from "@effect/sql/Statement"
 import * as Effect from "effect/Effect"
 import type { Agent } from "../../schemas/chaotic/agents.js"
+import { Forbidden } from "../../schemas/chaotic/errors.js"
 import { paged } from "../../schemas/chaotic/fields.js"
 import { pickAgent } from "../../schemas/chaotic/names.js"
 import { noteAccessChange, requireAccount, requireAdmin, requireTeam } from "../access.js"
@@ -96,6 +97,16 @@ export const handlers: Handlers<"agents"> = {
     return { ...agent, is_active: false }
   }),
 
-  createKey: (tx, input) =>
-    Effect.flatMap(resolveOwnAgent(tx, input.agent, "add a key to"), (agent) => mintKeyFor(tx, agent))
+  createKey: Effect.fnUntraced(function* (tx, input) {
+    const agent = yield* resolveOwnAgent(tx, input.agent, "add a key to")
+    const isUnbound = (yield* tx.sql`select 1 from users where id = ${agent.id} and agent_team_id is null`).length > 0
+    if (isUnbound && agent.parent_user_id !== tx.caller.personId) {
+      return yield* new Forbidden({
+        code: "forbidden",
+        message: `Only ${agent.parent_user_name} can add a key to ${agent.name}, which follows them into any team that they join.`,
+        hint: "Make an agent for this team instead: chaotic agent create NAME"
+      })
+    }
+    return yield* mintKeyFor(tx, agent)
+  })
 }
