@@ -12,8 +12,10 @@ export interface Draft extends Pick<Transfer.SourceIssue, "row" | "id" | "origin
   /** Closed without being done: for another reason, or by being put away unfinished. */
   readonly isDropped?: boolean
   readonly isArchived?: boolean
-  /** Until then it is deferred, even if its status is open. */
-  readonly deferredUntil?: string
+  /** Until the last of these it is deferred, even if its status is open. */
+  readonly deferredUntil?: ReadonlyArray<string>
+  /** Blocked by something open that is not imported, so that no link can hold it back. */
+  readonly waitsOnSkipped?: boolean
   readonly priority?: string
   readonly type?: string
   readonly estimate?: string

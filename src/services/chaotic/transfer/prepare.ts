@@ -40,11 +40,10 @@ export const prepareImport = Effect.fnUntraced(function* (path: string, options:
 
   if ("drafts" in found) {
     const now = timestamp(yield* Clock.currentTimeMillis)
-    const deferredIds = new Set<string>()
     let thisTime: ReadingOptions | undefined = options
     while (true) {
       const remarks = makeRemarks()
-      const { vocabulary, translate, finish } = makeTranslator(thisTime, remarks, now, deferredIds)
+      const { vocabulary, translate, finish } = makeTranslator(thisTime, remarks, now)
       const drafts = found.drafts(vocabulary, remarks)
       async function* issues() {
         for await (const piece of drafts) yield piece.flatMap((draft) => translate(draft) ?? [])

@@ -38,11 +38,8 @@ export interface ReadingOptions {
   readonly dates: DateOrder | undefined
 }
 
-/**
- * Puts drafts into our words, and says at the end what it had to assume. It adds to `deferredIds`, which a second
- * reading of the file needs for the sub-issues that come before their parents.
- */
-export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: string, deferredIds: Set<string>) => {
+/** Puts drafts into our words, and says at the end what it had to assume. */
+export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: string) => {
   const vocabulary = makeVocabulary(options.mappings)
   const dates = makeDates(options.dates)
   // Something that is true of a thousand rows is said once.
@@ -53,20 +50,12 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: s
   }
   const unknownStatuses = new Map<string, string>()
 
-  const parentsTakenAsDue = new Set<string>()
-
-  /** As in beads, a date of deferral holds an open issue and its direct sub-issues. A parent's status holds none. */
-  const statusNameOf = ({ row, id = "", status = "", deferredUntil, links }: Draft) => {
+  const statusNameOf = ({ row, status = "", deferredUntil = [], waitsOnSkipped }: Draft) => {
     const name = status.trim()
     const meaning = vocabulary.meaning("status", name)
-    if (meaning && isClosed(meaning)) return name
-    const isDeferred = deferredUntil && dates.read(row, "date of deferral", deferredUntil) > now
-    if (isDeferred && id) deferredIds.add(id)
     if (meaning !== "todo" && meaning !== "backlog") return name
-    const parent = links?.find(({ kind }) => kind === "parent")?.target ?? ""
-    if (isDeferred || deferredIds.has(parent)) return "deferred"
-    parentsTakenAsDue.add(parent)
-    return name
+    if (deferredUntil.some((date) => dates.read(row, "date of deferral", date) > now)) return "deferred"
+    return waitsOnSkipped ? "blocked" : name
   }
 
   /** `parked` is for what has no status of ours, and must not be ready. */
@@ -186,8 +175,7 @@ export const makeTranslator = (options: ReadingOptions, remarks: Remarks, now: s
       remarks.warn({ row: null }, "unused_map", `--map names the ${kind} "${theirs}", which the file does not have.`)
     }
     const order = dates.orderForSecondPass()
-    if (order) return { ...options, dates: order }
-    return [...deferredIds].some((id) => parentsTakenAsDue.has(id)) ? options : undefined
+    return order && { ...options, dates: order }
   }
 
   return { vocabulary, translate, finish }

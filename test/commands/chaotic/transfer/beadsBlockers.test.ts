@@ -76,3 +76,18 @@ it("stops at its limit of links, and says so", () => {
   expect(inheritedBlockers(open, remarks).get("child-999").size).toBe(250)
   expect(remarks.warnings).toMatchObject([{ row: "line 1", code: "too_many_links" }])
 })
+
+it("holds what waits on an open gate, which is not imported, until a later file has it closed", async () => {
+  const { load, ready } = await importer()
+  const gated = (status: string) =>
+    jsonLines(
+      issue("child", { under: ["deploy"] }),
+      issue("deploy", { after: ["gate"] }),
+      issue("gate", { issue_type: "gate", status }),
+      issue("unrelated", { after: ["missing"] })
+    )
+  await load(gated("open"))
+  expect(await ready()).toEqual(["unrelated"])
+  await load(gated("closed"))
+  expect(await ready()).toEqual(["child", "deploy", "unrelated"])
+})

@@ -46,7 +46,13 @@ const dependenciesOf = ({ value }: Located) =>
 
 const keyOf = (id: unknown) => fold(textIn(id).trim())
 
-const toDraft = ({ row, value }: Located, inherited: ReadonlySet<string> | undefined): Draft => {
+/** What must be known of a record that is not closed before the others can be read. */
+interface Open extends Waiter {
+  readonly isSkipped: boolean
+  readonly deferredUntil: string
+}
+
+const toDraft = ({ row, value }: Located, open: ReadonlyMap<string, Open>, inherited: Iterable<string> = []): Draft => {
   const id = textIn(value.id)
   const extras = Object.entries(value).filter(([name, value]) => !placed.has(name) && value !== ".")
   const links: Array<{ kind: LinkKind; target: string }> = []
@@ -59,8 +65,9 @@ const toDraft = ({ row, value }: Located, inherited: ReadonlySet<string> | undef
       extras.push([kind ? "other parent" : type, target])
     }
   }
-  for (const target of inherited ?? []) links.push({ kind: "blocked_by", target })
-  links.push({ kind: "parent", target: parent || parentInId(id) })
+  for (const target of inherited) links.push({ kind: "blocked_by", target })
+  parent ||= parentInId(id)
+  links.push({ kind: "parent", target: parent })
   const comments = recordsIn(value.comments)
   if (comments.length === 0) extras.push(["comments that the export left out", value.comment_count])
   return {
@@ -69,7 +76,9 @@ const toDraft = ({ row, value }: Located, inherited: ReadonlySet<string> | undef
     title: textIn(value.title),
     description: textIn(value.description),
     status: textIn(value.status) || "open",
-    deferredUntil: textIn(value.defer_until),
+    // In beads, a date of deferral also holds the direct sub-issues. A parent's status holds none.
+    deferredUntil: [textIn(value.defer_until), open.get(keyOf(parent))?.deferredUntil ?? ""].filter(Boolean),
+    waitsOnSkipped: links.some(({ kind, target }) => kind === "blocked_by" && open.get(keyOf(target))?.isSkipped),
     priority: textIn(value.priority),
     type: textIn(value.issue_type),
     assignee: textIn(value.assignee),
@@ -109,21 +118,30 @@ const partsBeside = async (path: string) => {
 type Pieces = AsyncIterable<Array<Located>>
 
 /** Of the records with one id, the last updated counts, as it does in the import. */
-const openIssuesIn = async (pieces: Pieces, vocabulary: Vocabulary) => {
-  const open = new Map<string, Waiter>()
+const openRecordsIn = async (pieces: Pieces, vocabulary: Vocabulary) => {
+  const open = new Map<string, Open>()
   const updated = new Map<string, number>()
   for await (const records of pieces) {
     for (const record of records) {
       const { row, value } = record
       const [id, time] = [keyOf(value.id), Date.parse(textIn(value.updated_at)) || 0]
-      if (id === "" || reasonToSkip(record) || time < (updated.get(id) ?? time)) continue
+      if (id === "" || value.status === "tombstone" || time < (updated.get(id) ?? time)) continue
       updated.set(id, time)
       const status = vocabulary.meaning("status", textIn(value.status))
+      if (status && isClosed(status)) {
+        open.delete(id)
+        continue
+      }
       const dependencies = dependenciesOf(record)
       const named = (wanted: LinkKind) =>
         dependencies.flatMap(({ kind, target }) => (kind === wanted ? keyOf(target) : []))
-      if (status && isClosed(status)) open.delete(id)
-      else open.set(id, { row, parents: [keyOf(value.parent), ...named("parent")], blockers: named("blocked_by") })
+      open.set(id, {
+        row,
+        parents: [keyOf(value.parent), ...named("parent")],
+        blockers: named("blocked_by"),
+        isSkipped: reasonToSkip(record) !== undefined,
+        deferredUntil: textIn(value.defer_until)
+      })
     }
   }
   return open
@@ -140,12 +158,13 @@ export async function* beadsDrafts(path: string, read: () => Pieces, vocabulary:
       }))
     }
   }
-  const inherited = inheritedBlockers(await openIssuesIn(whole(), vocabulary), remarks)
+  const open = await openRecordsIn(whole(), vocabulary)
+  const inherited = inheritedBlockers(open, remarks)
   for await (const records of whole()) {
     yield records.flatMap(({ row, value }) => {
       const reason = reasonToSkip({ row, value })
       if (reason) remarks.skip({ row, id: textIn(value.id) || undefined }, reason[0], reason[1])
-      return reason ? [] : [toDraft({ row, value }, inherited.get(keyOf(value.id)))]
+      return reason ? [] : [toDraft({ row, value }, open, inherited.get(keyOf(value.id)))]
     })
   }
 }
