@@ -38,6 +38,14 @@ it("wakes an agent that is parked on await ritual when a person approves", async
   expect((await tracker.json("issue show APP-1")).status).toBe("done")
 })
 
+it("shows the approver what a closing check passed on", async () => {
+  const { page } = await ownersTab("/", async (tracker) => {
+    await tracker.json("ritual create tests Test --trigger ticket_close --run true", atTerminal)
+    await waitingAt("gate")(tracker)
+  })
+  expect(await region(page, "Waiting on you").getByText("tests passed").textContent()).toBe("tests passed on no commit")
+})
+
 it("tells the agent why a person rejected its work", async () => {
   const { page, ...tracker } = await ownersTab("/issue/APP-1", waitingAt("review"))
   const agent = await park(tracker)
