@@ -1,5 +1,17 @@
 import * as Schema from "effect/Schema"
-import { clearable, Message, matching, NullableString, optional, pageOf, paging, Ref, Text, whole } from "./fields.js"
+import {
+  clearable,
+  Message,
+  matching,
+  NullableString,
+  optional,
+  pageOf,
+  paging,
+  Ref,
+  rechecking,
+  Text,
+  whole
+} from "./fields.js"
 import { read, write } from "./operation.js"
 import { ritualFields } from "./rituals.js"
 
@@ -143,10 +155,6 @@ export type WaitingIssue = typeof WaitingIssue.Type
 /** A ritual of an issue or, with no issue, of the project's sprint in limbo. */
 const target = () => ({ project: optional(Ref), ritual: Ref, issue: optional(Ref) })
 const noted = () => ({ ...target(), note: clearable(Text) })
-const rechecking = () => ({
-  /** Refuse with `checks_passed_earlier` the caller's last step of a waiting close, if other checks passed before it. */
-  recheck: optional(Schema.Boolean)
-})
 const attested = () => Schema.Struct({ ...attestationFields(), outcome: Outcome })
 
 export const operations = {

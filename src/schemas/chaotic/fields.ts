@@ -96,6 +96,14 @@ export const expecting = () => ({
 })
 export type Expected = ReturnType<typeof expecting>["expected"]["from"]["Type"]
 
+export const rechecking = () => ({
+  /**
+   * Refuse a close, or the caller's last step of one that waits, with `checks_passed_earlier` if the work may have
+   * changed since a check passed.
+   */
+  recheck: optional(Schema.Boolean)
+})
+
 // Replies. They are checked but never rewritten, so keys and values from a newer server pass through.
 
 export const NullableString = Schema.NullOr(Schema.String)

@@ -23,6 +23,7 @@ import {
   pageOf,
   paging,
   Ref,
+  rechecking,
   several,
   shortText,
   Text,
@@ -140,11 +141,6 @@ export const lease = () => ({ lease_seconds: optional(whole(1, maxLeaseSeconds))
 
 /** Rituals to attest first, or for a gate to complete, as a note for each name. */
 const attesting = () => ({ attest: optional(Schema.Record({ key: Schema.String, value: Text })) })
-
-const rechecking = () => ({
-  /** Refuse a close, or its last attestation, with `checks_passed_earlier` if the work may have changed since a pass. */
-  recheck: optional(Schema.Boolean)
-})
 
 export const operations = {
   list: read(
